@@ -1,0 +1,7 @@
+engine_dep = declare_dependency(include_directories: '.', dependencies: [book_dep, net_dep])
+engine_parts += static_library(
+  'runn-engine',
+  files(
+  ),
+  dependencies: [engine_dep, math_dep],
+)

@@ -1,0 +1,45 @@
+# Each folder sees only the headers of the folders that it names, so a wrong include fails to build.
+# A folder adds its static library to engine_parts; for a loadable module it adds
+# {'name': {'sources': …, 'dependencies': …}} to module_recipes.
+engine_parts = []
+module_recipes = {}
+
+subdir('value')
+subdir('net')
+subdir('expr')
+subdir('book')
+subdir('engine')
+subdir('runners')
+subdir('report')
+subdir('vcs')
+
+librunn = shared_library(
+  'runn',
+  link_whole: engine_parts,
+  link_args: '-Wl,-Bsymbolic-functions',
+  install: true,
+  install_dir: moduledir,
+)
+
+# Declared here so that they lie beside the library, as they do once installed.
+engine_modules = []
+foreach name, recipe : module_recipes
+  engine_modules += shared_module(
+    'runn-' + name,
+    kwargs: recipe,
+    link_with: librunn,
+    install: true,
+    install_dir: moduledir,
+    install_rpath: '$ORIGIN',
+  )
+endforeach
+
+runn_dep = declare_dependency(
+  link_with: librunn,
+  dependencies: [runners_dep, report_dep, vcs_dep],
+)
+
+subdir('cli')
+if get_option('app')
+  subdir('app')
+endif

@@ -1,0 +1,12 @@
+glib_testing_dep = dependency('glib-testing-0')
+
+# Each test-NAME.c is one program.
+foreach name : [
+]
+  program = executable(
+    'test-' + name,
+    'test-' + name + '.c',
+    dependencies: [runn_dep, glib_testing_dep, soup_dep, math_dep],
+  )
+  test(name, program, suite: 'engine', env: test_env, protocol: 'tap', depends: engine_modules)
+endforeach
