@@ -61,6 +61,7 @@ sqlite_dep = dependency('sqlite3')
 yaml_dep = dependency('yaml-0.1')
 
 subdir('src')
+subdir('data/examples')
 if get_option('tests')
   subdir('tests')
 endif
