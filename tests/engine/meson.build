@@ -2,6 +2,7 @@ glib_testing_dep = dependency('glib-testing-0')
 
 # Each test-NAME.c is one program.
 foreach name : [
+  'go-template',
 ]
   program = executable(
     'test-' + name,
