@@ -119,8 +119,9 @@ struct _RunnBook
   char *desc; /* never NULL: a missing one has its default */
   gboolean has_desc;
   GStrv labels;
-  RunnValue *vars; /* a map, external files not yet read */
-  const RunnYamlNode *vars_node;
+  const RunnYamlNode *node;
+  RunnValue *vars;    /* a map, external files not yet read */
+  RunnTree vars_tree; /* the same, for expanding when the book is included */
   GPtrArray *runners; /* RunnRunnerDefinition */
   GPtrArray *steps;   /* RunnStep */
   gboolean has_named_steps;
@@ -138,12 +139,20 @@ struct _RunnBook
   RunnValue *host_rules; /* a list of [pattern, target] */
   GPtrArray *warnings;   /* placed GErrors */
 
-  GPtrArray *documents; /* private: the RunnYamls that the nodes belong to */
+  GArray *owned; /* private */
 };
 
 RunnBook *runn_book_ref (RunnBook *self);
 void runn_book_unref (RunnBook *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnBook, runn_book_unref)
+
+/* Evaluate and expand; an error gets its place in the file. */
+RunnValue *runn_code_evaluate (const RunnCode *self, RunnEval *eval, GError **error);
+RunnValue *runn_tree_expand (const RunnTree *self, RunnEval *eval, GError **error);
+/* Where a part of a scalar's value stands in the file; the whole scalar, if that cannot be told. */
+RunnSpan runn_node_locate (const RunnYamlNode *scalar, RunnText *text, RunnSpan part);
+
+const RunnRunnerDefinition *runn_book_find_runner (const RunnBook *self, const char *name);
 
 /* A badge ("POST", "SQL", "include", "test") and a line for a list of steps. Never NULL. */
 void runn_step_summarize (const RunnStep *self, char **badge, char **line);

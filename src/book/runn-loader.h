@@ -54,8 +54,15 @@ RunnBook *runn_loader_load_root (RunnLoader *self, const char *path, GError **er
  * Drops `file://`, fetches a remote location, and checks the scopes. */
 char *
 runn_loader_resolve (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
+/* The absolute @file, relative to the working directory if it is inside. Points into @file. */
+const char *runn_loader_shorten (RunnLoader *self, const char *file);
 /* Resolves and reads. A missing file is G_FILE_ERROR_NOENT. */
 GBytes *
 runn_loader_read (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
+
+/* Whether resolving or reading that reference may wait for the network. */
+gboolean runn_loader_may_fetch (RunnLoader *self, const RunnBook *from, const char *reference);
+/* The absolute path of a file that @from wants to write, if the scopes allow it. */
+char *runn_loader_resolve_output (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
 
 G_END_DECLS

@@ -32,6 +32,7 @@ void runn_mask_add_credential (RunnMask *self,
                                const char *after,
                                const char *source);
 
+/* Both give NULL for NULL. */
 char *runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style);
 /* Shares what holds no secret. A number that holds one becomes a string. */
 RunnValue *runn_mask_value (RunnMask *self, RunnValue *value, RunnMaskStyle style);

@@ -7,6 +7,7 @@ engine_parts += static_library(
     'runn-go-parser.c',
     'runn-go-print.c',
     'runn-go-template.c',
+    'runn-template.c',
   ),
   dependencies: [expr_dep, math_dep],
 )

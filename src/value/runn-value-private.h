@@ -13,9 +13,9 @@ typedef enum
 
 typedef enum
 {
-  RUNN_FLAG_ORIGIN = RUNN_ORIGIN_TEMPLATE | RUNN_ORIGIN_RESULT,
-  RUNN_FLAG_ABOVE_INT64 = 1 << 2,
-  RUNN_FLAG_OWNS_BYTES = 1 << 3, /* a string whose `owner` is a GBytes */
+  RUNN_FLAG_ORIGIN = RUNN_ORIGIN_TEMPLATE | RUNN_ORIGIN_RESULT | RUNN_ORIGIN_FILE,
+  RUNN_FLAG_ABOVE_INT64 = 1 << 3,
+  RUNN_FLAG_OWNS_BYTES = 1 << 4, /* a string whose `owner` is a GBytes */
 } RunnValueFlags;
 
 /* Only the header and the member for its kind are allocated. */
