@@ -27,8 +27,9 @@ struct _RunnBindings
   Binding entries[];
 };
 
-static const char *const reserved[] = { "vars", "steps", "parent", "included", "current", "previous", "env",
-                                        "cookies", "nodes", "params", "i", "runn", "needs", NULL };
+static const char *const reserved[] = { "vars",     "steps", "parent",  "included", "current",
+                                        "previous", "env",   "cookies", "nodes",    "params",
+                                        "i",        "runn",  "needs",   NULL };
 
 static const char *
 skip_name (const char *at)
@@ -59,7 +60,8 @@ find_closing_bracket (const char *at)
 static GArray *
 read_target (RunnParser *parser, const char *at)
 {
-  GArray *members = runn_book_keep (parser->book, g_array_new (FALSE, FALSE, sizeof (Member)), (GDestroyNotify) g_array_unref);
+  GArray *members = runn_book_keep (parser->book, g_array_new (FALSE, FALSE, sizeof (Member)),
+                                    (GDestroyNotify) g_array_unref);
   do
     {
       Member member = { 0 };
@@ -77,7 +79,9 @@ read_target (RunnParser *parser, const char *at)
           if (close == NULL)
             return NULL;
           if (close > at + 1)
-            member.expr = runn_book_keep (parser->book, runn_expr_new (at + 1, close - at - 1, RUNN_EXPR_BARE), (GDestroyNotify) runn_expr_unref);
+            member.expr = runn_book_keep (parser->book,
+                                          runn_expr_new (at + 1, close - at - 1, RUNN_EXPR_BARE),
+                                          (GDestroyNotify) runn_expr_unref);
           at = close + 1;
         }
       g_array_append_val (members, member);
@@ -101,9 +105,11 @@ read_codes (RunnParser *parser, GHashTable *codes, const RunnYamlNode *node)
 RunnBindings *
 runn_parser_read_bindings (RunnParser *parser, const RunnYamlNode *map)
 {
-  RunnBindings *self = runn_book_keep (parser->book, g_malloc (sizeof (RunnBindings) + map->length * sizeof (Binding)), g_free);
+  RunnBindings *self = runn_book_keep (
+      parser->book, g_malloc (sizeof (RunnBindings) + map->length * sizeof (Binding)), g_free);
   self->text = parser->text;
-  self->codes = runn_book_keep (parser->book, g_hash_table_new_full (NULL, NULL, NULL, g_free), (GDestroyNotify) g_hash_table_unref);
+  self->codes = runn_book_keep (parser->book, g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                                (GDestroyNotify) g_hash_table_unref);
   self->length = map->length;
   read_codes (parser, self->codes, map);
 
@@ -111,7 +117,8 @@ runn_parser_read_bindings (RunnParser *parser, const RunnYamlNode *map)
   for (guint i = 0; i < map->length; i++)
     {
       const RunnYamlNode *target = map->keys[order[i]];
-      self->entries[i] = (Binding){ target, map->children[order[i]], read_target (parser, runn_value_get_string (target->value)) };
+      self->entries[i] = (Binding){ target, map->children[order[i]],
+                                    read_target (parser, runn_value_get_string (target->value)) };
     }
   return self;
 }
@@ -136,7 +143,8 @@ evaluate (const RunnBindings *self, const RunnYamlNode *node, RunnEval *eval, GE
       else
         runn_builder_add (&builder, value);
     }
-  return node->kind == RUNN_YAML_MAP ? runn_builder_end_map (&builder) : runn_builder_end_list (&builder);
+  return node->kind == RUNN_YAML_MAP ? runn_builder_end_map (&builder)
+                                     : runn_builder_end_list (&builder);
 }
 
 static RunnValue *
@@ -147,7 +155,8 @@ evaluate_key (const Member *member, RunnEval *eval, GError **error)
   g_autoptr (RunnValue) key = runn_expr_evaluate (member->expr, eval, NULL, error);
   if (key == NULL)
     return NULL;
-  if (runn_value_is_nothing (key) || runn_value_is (key, RUNN_VALUE_LIST) || runn_value_is (key, RUNN_VALUE_MAP))
+  if (runn_value_is_nothing (key) || runn_value_is (key, RUNN_VALUE_LIST) ||
+      runn_value_is (key, RUNN_VALUE_MAP))
     {
       g_set_error (error, RUNN_ERROR, RUNN_ERROR_EVAL, "`%s` is %s, which cannot be a key",
                    runn_expr_get_source (member->expr), runn_value_describe_kind (key));
@@ -158,7 +167,12 @@ evaluate_key (const Member *member, RunnEval *eval, GError **error)
 
 /* @holder, which may be anything or NULL, with @value at the place that @members lead to. */
 static RunnValue *
-assign (RunnValue *holder, const Member *members, guint count, RunnValue *value, RunnEval *eval, GError **error)
+assign (RunnValue *holder,
+        const Member *members,
+        guint count,
+        RunnValue *value,
+        RunnEval *eval,
+        GError **error)
 {
   if (count == 0)
     return runn_value_ref (value);
@@ -166,30 +180,44 @@ assign (RunnValue *holder, const Member *members, guint count, RunnValue *value,
   if (members->key == NULL && members->expr == NULL)
     {
       RunnValue *item = assign (NULL, members + 1, count - 1, value, eval, error);
-      return item == NULL ? NULL : runn_list_with_appended (runn_value_is (holder, RUNN_VALUE_LIST) ? holder : runn_value_empty_list (), item);
+      return item == NULL
+                 ? NULL
+                 : runn_list_with_appended (
+                       runn_value_is (holder, RUNN_VALUE_LIST) ? holder : runn_value_empty_list (),
+                       item);
     }
 
   g_autoptr (RunnValue) key = evaluate_key (members, eval, error);
-  RunnValue *item = key == NULL ? NULL : assign (runn_map_lookup (holder, key), members + 1, count - 1, value, eval, error);
+  RunnValue *item = key == NULL ? NULL
+                                : assign (runn_map_lookup (holder, key), members + 1, count - 1,
+                                          value, eval, error);
   if (item == NULL)
     return NULL;
-  RunnValue *map = runn_map_with_entry (runn_value_is (holder, RUNN_VALUE_MAP) ? holder : runn_value_empty_map (), key, item);
+  RunnValue *map = runn_map_with_entry (
+      runn_value_is (holder, RUNN_VALUE_MAP) ? holder : runn_value_empty_map (), key, item);
   return runn_value_with_role (map, RUNN_ROLE_NONE);
 }
 
 static RunnValue *
-apply_entry (const RunnBindings *self, const Binding *entry, RunnValue *names, RunnEval *eval, GError **error)
+apply_entry (const RunnBindings *self,
+             const Binding *entry,
+             RunnValue *names,
+             RunnEval *eval,
+             GError **error)
 {
   if (entry->members == NULL)
     {
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "cannot bind to `%s`: write a name of letters, digits and _, then any .key, [key] or []",
-                   runn_value_get_string (entry->target->value));
+      g_set_error (
+          error, RUNN_ERROR, RUNN_ERROR_INVALID,
+          "cannot bind to `%s`: write a name of letters, digits and _, then any .key, [key] or []",
+          runn_value_get_string (entry->target->value));
       return NULL;
     }
   const Member *members = &g_array_index (entry->members, Member, 0);
   if (g_strv_contains (reserved, runn_value_get_string (members->key)))
     {
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "`%s` is reserved, and cannot be bound", runn_value_get_string (members->key));
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "`%s` is reserved, and cannot be bound",
+                   runn_value_get_string (members->key));
       return NULL;
     }
 

@@ -5,6 +5,7 @@
 G_BEGIN_DECLS
 
 /* @names with a step's `bind` applied. No entry sees what another one binds. */
-RunnValue *runn_bindings_apply (const RunnBindings *self, RunnValue *names, RunnEval *eval, GError **error);
+RunnValue *
+runn_bindings_apply (const RunnBindings *self, RunnValue *names, RunnEval *eval, GError **error);
 
 G_END_DECLS

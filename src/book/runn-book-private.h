@@ -32,22 +32,50 @@ RunnBindings *runn_parser_read_bindings (RunnParser *self, const RunnYamlNode *m
 
 /* The readers of a key leave their result alone when the key is absent or null. */
 const RunnYamlNode *runn_parser_find (const RunnYamlNode *map, const char *key);
-gboolean runn_parser_refuse (RunnParser *self, const RunnYamlNode *node, const char *name, const char *expected, GError **error);
-gboolean runn_parser_read_bool (RunnParser *self, const RunnYamlNode *map, const char *key, gboolean *result, GError **error);
-gboolean runn_parser_read_text (RunnParser *self, const RunnYamlNode *map, const char *key, char **result, GError **error);
-gboolean runn_parser_read_code (RunnParser *self, const RunnYamlNode *map, const char *key, RunnCode *result, GError **error);
-gboolean runn_parser_read_seconds (RunnParser *self, const RunnYamlNode *map, const char *key, gint64 *result, GError **error);
-gboolean runn_parser_read_loop (RunnParser *self, const RunnYamlNode *map, RunnLoop **result, GError **error);
+gboolean runn_parser_refuse (RunnParser *self,
+                             const RunnYamlNode *node,
+                             const char *name,
+                             const char *expected,
+                             GError **error);
+gboolean runn_parser_read_bool (RunnParser *self,
+                                const RunnYamlNode *map,
+                                const char *key,
+                                gboolean *result,
+                                GError **error);
+gboolean runn_parser_read_text (RunnParser *self,
+                                const RunnYamlNode *map,
+                                const char *key,
+                                char **result,
+                                GError **error);
+gboolean runn_parser_read_code (RunnParser *self,
+                                const RunnYamlNode *map,
+                                const char *key,
+                                RunnCode *result,
+                                GError **error);
+gboolean runn_parser_read_seconds (RunnParser *self,
+                                   const RunnYamlNode *map,
+                                   const char *key,
+                                   gint64 *result,
+                                   GError **error);
+gboolean runn_parser_read_loop (RunnParser *self,
+                                const RunnYamlNode *map,
+                                RunnLoop **result,
+                                GError **error);
 RunnCode runn_parser_make_code (RunnParser *self, const RunnYamlNode *scalar);
-RunnTree runn_parser_make_tree (RunnParser *self, const RunnYamlNode *node, RunnTemplateStyle style);
+RunnTree
+runn_parser_make_tree (RunnParser *self, const RunnYamlNode *node, RunnTemplateStyle style);
 
-RunnBook *runn_book_add_layer (RunnBook *base, RunnBook *layer, gboolean is_overlay, GError **error);
+RunnBook *
+runn_book_add_layer (RunnBook *base, RunnBook *layer, gboolean is_overlay, GError **error);
 
 /* Lends the one expression that the loader keeps for this source. */
 RunnExpr *runn_loader_intern (RunnLoader *self, const char *source);
 /* Reads a path that is relative to the working directory; checks the scopes. */
 GBytes *runn_loader_read_path (RunnLoader *self, const char *path, GError **error);
 /* The scope check of runn_loader_resolve() that needs no file system. */
-gboolean runn_loader_check_reference (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
+gboolean runn_loader_check_reference (RunnLoader *self,
+                                      const RunnBook *from,
+                                      const char *reference,
+                                      GError **error);
 
 G_END_DECLS

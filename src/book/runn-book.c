@@ -77,7 +77,8 @@ runn_book_find_runner (const RunnBook *self, const char *name)
 RunnSpan
 runn_node_locate (const RunnYamlNode *scalar, RunnText *text, RunnSpan part)
 {
-  if (!runn_value_is (scalar->value, RUNN_VALUE_STRING) || part.start > runn_value_get_length (scalar->value))
+  if (!runn_value_is (scalar->value, RUNN_VALUE_STRING) ||
+      part.start > runn_value_get_length (scalar->value))
     return scalar->span;
 
   const char *data = runn_text_get_data (text);
@@ -123,7 +124,9 @@ runn_tree_expand (const RunnTree *self, RunnEval *eval, GError **error)
   if (value != NULL || self->node == NULL)
     return value;
   const RunnYamlNode *scalar = runn_yaml_node_find (self->node, fault.string);
-  runn_error_place (error, self->text, scalar != NULL ? runn_node_locate (scalar, self->text, fault.span) : self->node->span);
+  runn_error_place (error, self->text,
+                    scalar != NULL ? runn_node_locate (scalar, self->text, fault.span)
+                                   : self->node->span);
   return NULL;
 }
 
@@ -148,7 +151,10 @@ runn_step_summarize (const RunnStep *self, char **badge, char **line)
     *line = dup_first_line (self->test.expr != NULL ? &self->test : &self->dump->value);
 
   if (*badge == NULL)
-    *badge = g_strdup (self->runner_key != NULL ? self->runner_key : self->test.expr != NULL ? "test" : self->dump != NULL ? "dump" : "bind");
+    *badge = g_strdup (self->runner_key != NULL  ? self->runner_key
+                       : self->test.expr != NULL ? "test"
+                       : self->dump != NULL      ? "dump"
+                                                 : "bind");
   if (*line == NULL)
     *line = g_strdup ("");
 }

@@ -21,7 +21,8 @@ expand_braces (const char *pattern, GPtrArray *patterns)
   for (const char *choice = open + 1; choice <= close;)
     {
       int length = (int) strcspn (choice, ",}");
-      g_autofree char *spelt = g_strdup_printf ("%.*s%.*s%s", (int) (open - pattern), pattern, length, choice, close + 1);
+      g_autofree char *spelt = g_strdup_printf ("%.*s%.*s%s", (int) (open - pattern), pattern,
+                                                length, choice, close + 1);
       expand_braces (spelt, patterns);
       choice += length + 1;
     }
@@ -73,7 +74,8 @@ search_entry (Search *self, const char *name, guchar type, char *const *rest)
       if (type != DT_REG)
         search_folder (self, rest);
     }
-  else if (type == DT_REG || (type != DT_DIR && g_file_test (self->path->str, G_FILE_TEST_IS_REGULAR)))
+  else if (type == DT_REG ||
+           (type != DT_DIR && g_file_test (self->path->str, G_FILE_TEST_IS_REGULAR)))
     g_hash_table_add (self->found, g_strdup (self->path->str + self->hidden));
   g_string_truncate (self->path, length);
 }
@@ -85,7 +87,8 @@ is_real_folder (DIR *folder, const struct dirent *entry)
   struct stat status;
   if (entry->d_type != DT_UNKNOWN)
     return entry->d_type == DT_DIR;
-  return fstatat (dirfd (folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR (status.st_mode);
+  return fstatat (dirfd (folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+         S_ISDIR (status.st_mode);
 }
 
 static void

@@ -22,7 +22,8 @@ refuse (GError **error, const char *fault)
 {
   g_set_error (error, RUNN_ERROR, RUNN_ERROR_SYNTAX,
                "%s; the forms are ${NAME}, ${NAME:-default}, ${NAME-default}, ${NAME?message} and "
-               "${NAME:offset:length}, and \\${ is a literal ${", fault);
+               "${NAME:offset:length}, and \\${ is a literal ${",
+               fault);
   return FALSE;
 }
 
@@ -74,7 +75,8 @@ scan_variable (Scanner *self, GString *out, GError **error)
 {
   if (!g_ascii_isalpha (*self->at))
     return refuse (error, "a variable's name must start with a letter");
-  g_autofree char *name = g_strndup (self->at, strspn (self->at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"));
+  g_autofree char *name =
+      g_strndup (self->at, strspn (self->at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"));
   const char *value = runn_map_get_string (self->environment, name);
   self->at += strlen (name);
 
@@ -89,7 +91,8 @@ scan_variable (Scanner *self, GString *out, GError **error)
         return FALSE;
       if (form == '?' && is_missing && !self->is_unused)
         {
-          g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "$%s: %s", name, word->len > 0 ? word->str : "not set");
+          g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "$%s: %s", name,
+                       word->len > 0 ? word->str : "not set");
           return FALSE;
         }
       g_string_append (out, is_missing ? word->str : value);
@@ -100,7 +103,8 @@ scan_variable (Scanner *self, GString *out, GError **error)
     return refuse (error, "this form of ${…} is not supported");
 
   if (*self->at != '}')
-    return refuse (error, *self->at == '\0' ? "a ${ is not closed" : "this form of ${…} is not supported");
+    return refuse (error,
+                   *self->at == '\0' ? "a ${ is not closed" : "this form of ${…} is not supported");
   self->at++;
   return TRUE;
 }
@@ -132,7 +136,8 @@ scan_text (Scanner *self, GString *out, GError **error)
 static RunnValue *
 type_plain_scalar (const char *text)
 {
-  if (*text == '{' || *text == '[' || g_str_equal (text, "true") || g_str_equal (text, "false") || g_str_equal (text, "null"))
+  if (*text == '{' || *text == '[' || g_str_equal (text, "true") || g_str_equal (text, "false") ||
+      g_str_equal (text, "null"))
     {
       RunnValue *parsed = runn_json_read (text, strlen (text), NULL);
       if (parsed != NULL)
@@ -141,7 +146,8 @@ type_plain_scalar (const char *text)
 
   const char *digits = text + (*text == '-');
   g_autoptr (RunnValue) typed = runn_yaml_type_scalar (text, strlen (text));
-  if (*text == '\0' || (runn_value_is_number (typed) && *text != '+' && !(digits[0] == '0' && g_ascii_isdigit (digits[1]))))
+  if (*text == '\0' || (runn_value_is_number (typed) && *text != '+' &&
+                        !(digits[0] == '0' && g_ascii_isdigit (digits[1]))))
     return g_steal_pointer (&typed);
   return runn_value_new_string (text, -1);
 }

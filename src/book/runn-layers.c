@@ -9,16 +9,19 @@ add_steps (RunnBook *book, const RunnBook *from, GHashTable *keys, GError **erro
 {
   for (guint i = 0; i < from->steps->len; i++)
     {
-      RunnStep *step = runn_book_keep (book, g_memdup2 (from->steps->pdata[i], sizeof (RunnStep)), g_free);
+      RunnStep *step =
+          runn_book_keep (book, g_memdup2 (from->steps->pdata[i], sizeof (RunnStep)), g_free);
       step->index = book->steps->len;
       if (!book->has_named_steps)
         step->key = runn_book_keep_value (book, runn_value_new_printf ("%u", step->index));
       if (from->has_named_steps != book->has_named_steps)
-        return runn_set_error_at (error, RUNN_ERROR_INVALID, step->text, step->span, "these steps must be a %s, as in %s",
+        return runn_set_error_at (error, RUNN_ERROR_INVALID, step->text, step->span,
+                                  "these steps must be a %s, as in %s",
                                   book->has_named_steps ? "map" : "list", book->path);
       if (!g_hash_table_add (keys, (char *) runn_value_get_string (step->key)))
-        return runn_set_error_at (error, RUNN_ERROR_INVALID, step->text, step->span, "a layer and %s both have a step `%s`",
-                                  book->path, runn_value_get_string (step->key));
+        return runn_set_error_at (error, RUNN_ERROR_INVALID, step->text, step->span,
+                                  "a layer and %s both have a step `%s`", book->path,
+                                  runn_value_get_string (step->key));
       g_ptr_array_add (book->steps, step);
     }
   return TRUE;
@@ -73,7 +76,8 @@ runn_book_add_layer (RunnBook *base, RunnBook *layer, gboolean is_overlay, GErro
   const RunnBook *lower = is_overlay ? base : layer;
   book->vars = runn_book_keep_value (book, runn_vars_with_all (lower->vars, upper->vars));
   book->condition = upper->condition.expr != NULL ? upper->condition : lower->condition;
-  book->interval = upper->interval != 0 || holds (upper, "interval") ? upper->interval : lower->interval;
+  book->interval =
+      upper->interval != 0 || holds (upper, "interval") ? upper->interval : lower->interval;
   if (is_overlay)
     overlay_settings (book, layer);
 

@@ -15,7 +15,7 @@ struct _RunnLoader
   GStrv overlays;
   GStrv underlays;
 
-  GMutex mutex; /* for the caches below */
+  GMutex mutex;      /* for the caches below */
   GHashTable *books; /* by absolute path */
   GHashTable *roots; /* likewise, with their layers */
   GHashTable *exprs; /* by source */

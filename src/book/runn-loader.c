@@ -26,17 +26,24 @@ runn_loader_new (const RunnLoaderOptions *options)
   g_auto (GStrv) inherited = options->environment == NULL ? g_get_environ () : NULL;
   self->source = g_object_ref (options->source);
   self->kinds = options->kinds;
-  self->directory = g_canonicalize_filename (options->directory != NULL ? options->directory : ".", NULL);
+  self->directory =
+      g_canonicalize_filename (options->directory != NULL ? options->directory : ".", NULL);
   self->real_directory = runn_path_resolve_links (self->directory);
-  self->environment = read_environment (inherited != NULL ? (const char *const *) inherited : options->environment);
+  self->environment =
+      read_environment (inherited != NULL ? (const char *const *) inherited : options->environment);
   self->scopes = options->scopes;
-  self->overlays = options->overlays != NULL ? g_strdupv ((GStrv) options->overlays) : g_new0 (char *, 1);
-  self->underlays = options->underlays != NULL ? g_strdupv ((GStrv) options->underlays) : g_new0 (char *, 1);
+  self->overlays =
+      options->overlays != NULL ? g_strdupv ((GStrv) options->overlays) : g_new0 (char *, 1);
+  self->underlays =
+      options->underlays != NULL ? g_strdupv ((GStrv) options->underlays) : g_new0 (char *, 1);
 
   g_mutex_init (&self->mutex);
-  self->books = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_book_unref);
-  self->roots = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_book_unref);
-  self->exprs = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_expr_unref);
+  self->books =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_book_unref);
+  self->roots =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_book_unref);
+  self->exprs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) runn_expr_unref);
   return self;
 }
 
@@ -103,7 +110,8 @@ static gboolean
 is_scheme_colon (const char *start, const char *colon)
 {
   g_autofree char *prefix = g_strndup (start, colon - start + strlen ("://"));
-  return g_str_has_suffix (prefix, "://") && (runn_path_is_remote (prefix) || g_str_equal (prefix, "file://"));
+  return g_str_has_suffix (prefix, "://") &&
+         (runn_path_is_remote (prefix) || g_str_equal (prefix, "file://"));
 }
 
 /* The end of the first entry in a `:` list. The colons of a scheme and a port split nothing. */
@@ -122,7 +130,9 @@ find_entry (RunnLoader *self, const char *entry, GPtrArray *paths, GError **erro
 {
   if (runn_path_is_remote (entry))
     {
-      g_auto (GStrv) copies = runn_loader_require (self, RUNN_SCOPE_READ_REMOTE, entry, error) ? runn_source_fetch (self->source, entry, error) : NULL;
+      g_auto (GStrv) copies = runn_loader_require (self, RUNN_SCOPE_READ_REMOTE, entry, error)
+                                  ? runn_source_fetch (self->source, entry, error)
+                                  : NULL;
       for (GStrv copy = copies; copy != NULL && *copy != NULL; copy++)
         g_ptr_array_add (paths, g_strdup (*copy));
       return copies != NULL;
@@ -167,7 +177,8 @@ read_checked (RunnLoader *self, const char *path, GError **error)
   if (g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
     g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT, "there is no file %s", path);
   else if (g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_ISDIR))
-    g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_ISDIR, "%s is a folder; name its files, as in '%s%s**/*.yml'", path, path,
+    g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_ISDIR,
+                 "%s is a folder; name its files, as in '%s%s**/*.yml'", path, path,
                  g_str_has_suffix (path, "/") ? "" : "/");
   else if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
@@ -221,7 +232,11 @@ runn_loader_load (RunnLoader *self, const char *path, GError **error)
 }
 
 static RunnBook *
-add_layer (RunnLoader *self, RunnBook *base_take, const char *path, gboolean is_overlay, GError **error)
+add_layer (RunnLoader *self,
+           RunnBook *base_take,
+           const char *path,
+           gboolean is_overlay,
+           GError **error)
 {
   g_autoptr (RunnBook) base = base_take;
   g_autoptr (RunnBook) layer = runn_loader_load (self, path, error);

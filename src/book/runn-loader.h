@@ -63,6 +63,9 @@ runn_loader_read (RunnLoader *self, const RunnBook *from, const char *reference,
 /* Whether resolving or reading that reference may wait for the network. */
 gboolean runn_loader_may_fetch (RunnLoader *self, const RunnBook *from, const char *reference);
 /* The absolute path of a file that @from wants to write, if the scopes allow it. */
-char *runn_loader_resolve_output (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
+char *runn_loader_resolve_output (RunnLoader *self,
+                                  const RunnBook *from,
+                                  const char *reference,
+                                  GError **error);
 
 G_END_DECLS

@@ -13,20 +13,30 @@ runn_parser_find (const RunnYamlNode *map, const char *key)
 }
 
 gboolean
-runn_parser_refuse (RunnParser *self, const RunnYamlNode *node, const char *name, const char *expected, GError **error)
+runn_parser_refuse (RunnParser *self,
+                    const RunnYamlNode *node,
+                    const char *name,
+                    const char *expected,
+                    GError **error)
 {
-  return runn_set_error_at (error, RUNN_ERROR_INVALID, self->text, node->span, "`%s` must be %s, not %s", name, expected,
+  return runn_set_error_at (error, RUNN_ERROR_INVALID, self->text, node->span,
+                            "`%s` must be %s, not %s", name, expected,
                             runn_value_describe_kind (node->value));
 }
 
 static gboolean
 is_collection (const RunnYamlNode *node)
 {
-  return runn_value_is (node->value, RUNN_VALUE_LIST) || runn_value_is (node->value, RUNN_VALUE_MAP);
+  return runn_value_is (node->value, RUNN_VALUE_LIST) ||
+         runn_value_is (node->value, RUNN_VALUE_MAP);
 }
 
 gboolean
-runn_parser_read_bool (RunnParser *self, const RunnYamlNode *map, const char *key, gboolean *result, GError **error)
+runn_parser_read_bool (RunnParser *self,
+                       const RunnYamlNode *map,
+                       const char *key,
+                       gboolean *result,
+                       GError **error)
 {
   const RunnYamlNode *node = runn_parser_find (map, key);
   if (node == NULL)
@@ -38,14 +48,19 @@ runn_parser_read_bool (RunnParser *self, const RunnYamlNode *map, const char *ke
 }
 
 gboolean
-runn_parser_read_text (RunnParser *self, const RunnYamlNode *map, const char *key, char **result, GError **error)
+runn_parser_read_text (RunnParser *self,
+                       const RunnYamlNode *map,
+                       const char *key,
+                       char **result,
+                       GError **error)
 {
   const RunnYamlNode *node = runn_parser_find (map, key);
   if (node == NULL)
     return TRUE;
   if (is_collection (node))
     return runn_parser_refuse (self, node, key, "text", error);
-  *result = (char *) runn_value_get_string (runn_book_keep_value (self->book, runn_value_to_text (node->value)));
+  *result = (char *) runn_value_get_string (
+      runn_book_keep_value (self->book, runn_value_to_text (node->value)));
   return TRUE;
 }
 
@@ -53,18 +68,27 @@ RunnCode
 runn_parser_make_code (RunnParser *self, const RunnYamlNode *scalar)
 {
   g_autoptr (RunnValue) source = runn_value_to_text (scalar->value);
-  RunnExpr *expr = runn_expr_ref (runn_loader_intern (self->loader, runn_value_get_string (source)));
-  return (RunnCode){ runn_book_keep (self->book, expr, (GDestroyNotify) runn_expr_unref), self->text, scalar };
+  RunnExpr *expr =
+      runn_expr_ref (runn_loader_intern (self->loader, runn_value_get_string (source)));
+  return (RunnCode){ runn_book_keep (self->book, expr, (GDestroyNotify) runn_expr_unref),
+                     self->text, scalar };
 }
 
 gboolean
-runn_parser_read_code (RunnParser *self, const RunnYamlNode *map, const char *key, RunnCode *result, GError **error)
+runn_parser_read_code (RunnParser *self,
+                       const RunnYamlNode *map,
+                       const char *key,
+                       RunnCode *result,
+                       GError **error)
 {
   const RunnYamlNode *node = runn_parser_find (map, key);
-  if (node == NULL || (runn_value_is (node->value, RUNN_VALUE_STRING) && runn_value_get_length (node->value) == 0))
+  if (node == NULL ||
+      (runn_value_is (node->value, RUNN_VALUE_STRING) && runn_value_get_length (node->value) == 0))
     return TRUE;
   if (is_collection (node))
-    return runn_parser_refuse (self, node, key, "an expression (in quotes, if it starts with a bracket or holds \": \")", error);
+    return runn_parser_refuse (
+        self, node, key, "an expression (in quotes, if it starts with a bracket or holds \": \")",
+        error);
   *result = runn_parser_make_code (self, node);
   return TRUE;
 }
@@ -75,21 +99,31 @@ runn_parser_make_tree (RunnParser *self, const RunnYamlNode *node, RunnTemplateS
   if (node == NULL)
     return (RunnTree){ 0 };
   RunnTemplate *template = runn_template_new (node->value, style);
-  return (RunnTree){ runn_book_keep (self->book, template, (GDestroyNotify) runn_template_free), self->text, node };
+  return (RunnTree){ runn_book_keep (self->book, template, (GDestroyNotify) runn_template_free),
+                     self->text, node };
 }
 
 gboolean
-runn_parser_read_seconds (RunnParser *self, const RunnYamlNode *map, const char *key, gint64 *result, GError **error)
+runn_parser_read_seconds (RunnParser *self,
+                          const RunnYamlNode *map,
+                          const char *key,
+                          gint64 *result,
+                          GError **error)
 {
   const RunnYamlNode *node = runn_parser_find (map, key);
-  if (node == NULL || runn_duration_from_value (node->value, RUNN_DURATION_BARE_SECONDS, result, error))
+  if (node == NULL ||
+      runn_duration_from_value (node->value, RUNN_DURATION_BARE_SECONDS, result, error))
     return TRUE;
   runn_error_place (error, self->text, node->span);
   return FALSE;
 }
 
 static gboolean
-read_number (RunnParser *self, const RunnYamlNode *map, const char *key, double *result, GError **error)
+read_number (RunnParser *self,
+             const RunnYamlNode *map,
+             const char *key,
+             double *result,
+             GError **error)
 {
   const RunnYamlNode *node = runn_parser_find (map, key);
   if (node == NULL)
@@ -103,13 +137,16 @@ read_number (RunnParser *self, const RunnYamlNode *map, const char *key, double 
 gboolean
 runn_parser_read_loop (RunnParser *self, const RunnYamlNode *map, RunnLoop **result, GError **error)
 {
-  static const char *const keys[] = { "count", "until", "interval", "minInterval", "maxInterval", "multiplier", "jitter", NULL };
+  static const char *const keys[] = { "count",       "until",      "interval", "minInterval",
+                                      "maxInterval", "multiplier", "jitter",   NULL };
   const RunnYamlNode *node = runn_parser_find (map, "loop");
   if (node == NULL)
     return TRUE;
 
   RunnLoop *loop = *result = runn_book_keep_new (self->book, RunnLoop);
-  *loop = (RunnLoop){ .interval = -1, .text = self->text, .span = runn_yaml_node_get_key (map, "loop")->span };
+  *loop = (RunnLoop){ .interval = -1,
+                      .text = self->text,
+                      .span = runn_yaml_node_get_key (map, "loop")->span };
   if (node->kind != RUNN_YAML_MAP)
     return runn_parser_read_code (self, map, "loop", &loop->count, error);
 

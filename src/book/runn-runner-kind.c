@@ -18,7 +18,10 @@ runn_notes_add (RunnNotes *self, RunnSpan span, const char *format, ...)
 }
 
 void
-runn_notes_check_keys (RunnNotes *self, const RunnYamlNode *map, const char *const *known, const char *owner)
+runn_notes_check_keys (RunnNotes *self,
+                       const RunnYamlNode *map,
+                       const char *const *known,
+                       const char *owner)
 {
   for (guint i = 0; map != NULL && map->kind == RUNN_YAML_MAP && i < map->length; i++)
     {

@@ -49,7 +49,9 @@ typedef struct
 } RunnRunnerKind;
 
 /* The kind that takes a definition, and the kind that a step's key names by itself. Nullable. */
-const RunnRunnerKind *runn_runner_kind_detect (const RunnRunnerKind *const *kinds, RunnValue *definition);
-const RunnRunnerKind *runn_runner_kind_for_step_key (const RunnRunnerKind *const *kinds, const char *key);
+const RunnRunnerKind *runn_runner_kind_detect (const RunnRunnerKind *const *kinds,
+                                               RunnValue *definition);
+const RunnRunnerKind *runn_runner_kind_for_step_key (const RunnRunnerKind *const *kinds,
+                                                     const char *key);
 
 G_END_DECLS

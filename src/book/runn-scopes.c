@@ -2,7 +2,8 @@
 
 #include "runn-loader-private.h"
 
-static const char *const scope_names[] = { "read:parent", "read:remote", "run:exec", "run:agent", NULL };
+static const char *const scope_names[] = { "read:parent", "read:remote", "run:exec", "run:agent",
+                                           NULL };
 
 gboolean
 runn_scopes_apply (RunnScopes *scopes, const char *name, GError **error)
@@ -14,7 +15,8 @@ runn_scopes_apply (RunnScopes *scopes, const char *name, GError **error)
         *scopes = revokes ? *scopes & ~(1U << bit) : *scopes | 1U << bit;
         return TRUE;
       }
-  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "invalid scope \"%s\": the scopes are read:parent, read:remote and run:exec", name);
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+               "invalid scope \"%s\": the scopes are read:parent, read:remote and run:exec", name);
   return FALSE;
 }
 
@@ -23,12 +25,17 @@ runn_loader_require (RunnLoader *self, RunnScopes scope, const char *what, GErro
 {
   if (self->scopes & scope)
     return TRUE;
-  g_set_error (error, RUNN_ERROR, RUNN_ERROR_SCOPE, "scope error: %s needs the scope %s", what, scope_names[g_bit_nth_lsf (scope, -1)]);
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_SCOPE, "scope error: %s needs the scope %s", what,
+               scope_names[g_bit_nth_lsf (scope, -1)]);
   return FALSE;
 }
 
 static gboolean
-require_for_path (RunnLoader *self, RunnScopes scope, const char *path, const char *remark, GError **error)
+require_for_path (RunnLoader *self,
+                  RunnScopes scope,
+                  const char *path,
+                  const char *remark,
+                  GError **error)
 {
   g_autofree char *what = g_strconcat (path, remark, NULL);
   return runn_loader_require (self, scope, what, error);
@@ -74,7 +81,8 @@ runn_path_resolve_links (const char *path)
 gboolean
 runn_path_is_remote (const char *reference)
 {
-  return g_str_has_prefix (reference, "https://") || g_str_has_prefix (reference, "github://") || g_str_has_prefix (reference, "gist://");
+  return g_str_has_prefix (reference, "https://") || g_str_has_prefix (reference, "github://") ||
+         g_str_has_prefix (reference, "gist://");
 }
 
 gboolean
@@ -85,24 +93,32 @@ runn_loader_check_read (RunnLoader *self, const char *file, GError **error)
   if (self->scopes & RUNN_SCOPE_READ_PARENT)
     return TRUE;
   g_autofree char *real = runn_path_resolve_links (file);
-  return find_inside (real, self->real_directory) != NULL || g_str_equal (real, self->real_directory) ||
-         require_for_path (self, RUNN_SCOPE_READ_PARENT, real, " is outside the working directory, so reading it", error);
+  return find_inside (real, self->real_directory) != NULL ||
+         g_str_equal (real, self->real_directory) ||
+         require_for_path (self, RUNN_SCOPE_READ_PARENT, real,
+                           " is outside the working directory, so reading it", error);
 }
 
 static char *
 locate (const RunnBook *from, const char *reference)
 {
-  return g_canonicalize_filename (reference + (g_str_has_prefix (reference, "file://") ? strlen ("file://") : 0), from->directory);
+  return g_canonicalize_filename (
+      reference + (g_str_has_prefix (reference, "file://") ? strlen ("file://") : 0),
+      from->directory);
 }
 
 gboolean
-runn_loader_check_reference (RunnLoader *self, const RunnBook *from, const char *reference, GError **error)
+runn_loader_check_reference (RunnLoader *self,
+                             const RunnBook *from,
+                             const char *reference,
+                             GError **error)
 {
   if (runn_path_is_remote (reference))
     return TRUE;
   g_autofree char *file = locate (from, reference);
   return find_inside (file, from->directory) != NULL || g_str_equal (file, from->directory) ||
-         require_for_path (self, RUNN_SCOPE_READ_PARENT, reference, " is outside the runbook's directory, so reading it", error);
+         require_for_path (self, RUNN_SCOPE_READ_PARENT, reference,
+                           " is outside the runbook's directory, so reading it", error);
 }
 
 static char *
@@ -112,7 +128,8 @@ fetch_one (RunnLoader *self, const char *location, GError **error)
     return NULL;
   g_auto (GStrv) copies = runn_source_fetch (self->source, location, error);
   if (copies != NULL && g_strv_length (copies) != 1)
-    g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s names %u files, not one", location, g_strv_length (copies));
+    g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s names %u files, not one", location,
+                 g_strv_length (copies));
   return copies != NULL && g_strv_length (copies) == 1 ? g_strdup (copies[0]) : NULL;
 }
 
@@ -123,12 +140,16 @@ runn_loader_resolve (RunnLoader *self, const RunnBook *from, const char *referen
     return fetch_one (self, reference, error);
   if (strstr (reference, "://") != NULL && !g_str_has_prefix (reference, "file://"))
     {
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "unsupported scheme in %s: a remote file starts with https://, github:// or gist://", reference);
+      g_set_error (
+          error, RUNN_ERROR, RUNN_ERROR_INVALID,
+          "unsupported scheme in %s: a remote file starts with https://, github:// or gist://",
+          reference);
       return NULL;
     }
 
   g_autofree char *file = locate (from, reference);
-  if (!runn_loader_check_reference (self, from, reference, error) || !runn_loader_check_read (self, file, error))
+  if (!runn_loader_check_reference (self, from, reference, error) ||
+      !runn_loader_check_read (self, file, error))
     return NULL;
   return g_strdup (g_path_is_absolute (from->path) ? file : runn_loader_shorten (self, file));
 }
@@ -140,7 +161,10 @@ runn_loader_may_fetch (RunnLoader *self, const RunnBook *from, const char *refer
 }
 
 char *
-runn_loader_resolve_output (RunnLoader *self, const RunnBook *from, const char *reference, GError **error)
+runn_loader_resolve_output (RunnLoader *self,
+                            const RunnBook *from,
+                            const char *reference,
+                            GError **error)
 {
   static const char *const devices[] = { "/dev/stdout", "/dev/stderr", "/dev/null", NULL };
   g_autofree char *file = locate (from, reference);
@@ -148,13 +172,15 @@ runn_loader_resolve_output (RunnLoader *self, const RunnBook *from, const char *
     return g_steal_pointer (&file);
 
   g_autofree char *real = runn_path_resolve_links (file);
-  const char *homes[] = { self->directory, "/tmp", runn_map_get_string (self->environment, "TMPDIR") };
+  const char *homes[] = { self->directory, "/tmp",
+                          runn_map_get_string (self->environment, "TMPDIR") };
   for (gsize i = 0; i < G_N_ELEMENTS (homes); i++)
     {
       g_autofree char *home = homes[i] == NULL ? NULL : realpath (homes[i], NULL);
       if (home != NULL && find_inside (real, home) != NULL)
         return g_steal_pointer (&file);
     }
-  require_for_path (self, RUNN_SCOPE_READ_PARENT, real, " is outside the working and temporary directories, so writing it", error);
+  require_for_path (self, RUNN_SCOPE_READ_PARENT, real,
+                    " is outside the working and temporary directories, so writing it", error);
   return NULL;
 }

@@ -23,7 +23,8 @@ runn_source_fetch (RunnSource *self, const char *location, GError **error)
   RunnSourceInterface *iface = RUNN_SOURCE_GET_IFACE (self);
   if (iface->fetch != NULL)
     return iface->fetch (self, location, error);
-  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "remote files cannot be read here: %s", location);
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "remote files cannot be read here: %s",
+               location);
   return NULL;
 }
 
@@ -49,7 +50,8 @@ read_file (RunnSource *source, const char *path, GError **error)
 
   char *contents;
   gsize length;
-  return g_file_get_contents (path, &contents, &length, error) ? g_bytes_new_take (contents, length) : NULL;
+  return g_file_get_contents (path, &contents, &length, error) ? g_bytes_new_take (contents, length)
+                                                               : NULL;
 }
 
 static void
@@ -58,7 +60,9 @@ source_iface_init (RunnSourceInterface *iface)
   iface->read = read_file;
 }
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (RunnFileSource, runn_file_source, G_TYPE_OBJECT,
+G_DEFINE_FINAL_TYPE_WITH_CODE (RunnFileSource,
+                               runn_file_source,
+                               G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (RUNN_TYPE_SOURCE, source_iface_init))
 
 static void
@@ -77,7 +81,8 @@ runn_file_source_class_init (RunnFileSourceClass *klass)
 static void
 runn_file_source_init (RunnFileSource *self)
 {
-  self->replacements = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
+  self->replacements =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
 }
 
 RunnSource *

@@ -27,7 +27,8 @@ runn_vars_normalize (RunnValue *value, GError **error)
     case RUNN_VALUE_TIME:
       return runn_value_to_text (value);
     case RUNN_VALUE_BYTES:
-      return runn_value_new_string_take (g_base64_encode ((const guchar *) runn_value_get_string (value), runn_value_get_length (value)));
+      return runn_value_new_string_take (g_base64_encode (
+          (const guchar *) runn_value_get_string (value), runn_value_get_length (value)));
     case RUNN_VALUE_LIST:
     case RUNN_VALUE_MAP:
       break;
@@ -39,7 +40,8 @@ runn_vars_normalize (RunnValue *value, GError **error)
   g_auto (RunnBuilder) builder = RUNN_BUILDER_INIT;
   for (gsize i = 0; i < runn_value_get_length (value); i++)
     {
-      RunnValue *item = runn_vars_normalize (is_map ? runn_map_get_value (value, i) : runn_list_get (value, i), error);
+      RunnValue *item = runn_vars_normalize (
+          is_map ? runn_map_get_value (value, i) : runn_list_get (value, i), error);
       if (item == NULL)
         return NULL;
       if (is_map)
@@ -63,23 +65,28 @@ detect_format (RunnValue *value)
 {
   /* What a server said is text, even if it looks like the name of a file. */
   static const RunnOrigin from_a_result = RUNN_ORIGIN_TEMPLATE | RUNN_ORIGIN_RESULT;
-  if (!runn_value_is (value, RUNN_VALUE_STRING) || (runn_value_get_origin (value) & from_a_result) == from_a_result)
+  if (!runn_value_is (value, RUNN_VALUE_STRING) ||
+      (runn_value_get_origin (value) & from_a_result) == from_a_result)
     return FORMAT_NONE;
   const char *text = runn_value_get_string (value);
-  return g_str_has_prefix (text, "json://") ? FORMAT_JSON : g_str_has_prefix (text, "yaml://") ? FORMAT_YAML
-         : g_str_has_prefix (text, "file://") ? FORMAT_TEXT : FORMAT_NONE;
+  return g_str_has_prefix (text, "json://")   ? FORMAT_JSON
+         : g_str_has_prefix (text, "yaml://") ? FORMAT_YAML
+         : g_str_has_prefix (text, "file://") ? FORMAT_TEXT
+                                              : FORMAT_NONE;
 }
 
 static gboolean
 check_name (Format format, const char *path, GError **error)
 {
-  g_autofree char *name = g_strndup (path, strlen (path) - (g_str_has_suffix (path, ".template") ? strlen (".template") : 0));
+  g_autofree char *name = g_strndup (
+      path, strlen (path) - (g_str_has_suffix (path, ".template") ? strlen (".template") : 0));
   const char *fault = NULL;
   if (strstr (path, "://") != NULL)
     fault = "only a local file can be a var";
   else if (format == FORMAT_JSON && !g_str_has_suffix (name, ".json"))
     fault = "json:// needs a name that ends in .json or .json.template";
-  else if (format == FORMAT_YAML && !g_str_has_suffix (name, ".yml") && !g_str_has_suffix (name, ".yaml"))
+  else if (format == FORMAT_YAML && !g_str_has_suffix (name, ".yml") &&
+           !g_str_has_suffix (name, ".yaml"))
     fault = "yaml:// needs a name that ends in .yml or .yaml, and then maybe .template";
   if (fault != NULL)
     g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s: %s", path, fault);
@@ -108,7 +115,12 @@ parse (Format format, const char *path, GBytes *contents, GError **error)
 }
 
 static RunnValue *
-read_file (Format format, RunnLoader *loader, const char *directory, const char *name, RunnValue *template_data, GError **error)
+read_file (Format format,
+           RunnLoader *loader,
+           const char *directory,
+           const char *name,
+           RunnValue *template_data,
+           GError **error)
 {
   g_autofree char *file = g_canonicalize_filename (name, directory);
   const char *path = runn_loader_shorten (loader, file);
@@ -123,7 +135,11 @@ read_file (Format format, RunnLoader *loader, const char *directory, const char 
 }
 
 static RunnValue *
-read_reference (RunnValue *reference, RunnLoader *loader, const char *directory, RunnValue *template_data, GError **error)
+read_reference (RunnValue *reference,
+                RunnLoader *loader,
+                const char *directory,
+                RunnValue *template_data,
+                GError **error)
 {
   Format format = detect_format (reference);
   const char *pattern = runn_value_get_string (reference) + SCHEME_LENGTH;
@@ -136,7 +152,8 @@ read_reference (RunnValue *reference, RunnLoader *loader, const char *directory,
   g_auto (RunnBuilder) list = RUNN_BUILDER_INIT;
   for (guint i = 0; i < names->len; i++)
     {
-      RunnValue *value = read_file (format, loader, directory, names->pdata[i], template_data, error);
+      RunnValue *value =
+          read_file (format, loader, directory, names->pdata[i], template_data, error);
       if (value == NULL)
         return NULL;
       runn_builder_add (&list, value);
@@ -145,7 +162,12 @@ read_reference (RunnValue *reference, RunnLoader *loader, const char *directory,
 }
 
 RunnValue *
-runn_vars_read_files (RunnValue *vars, RunnLoader *loader, const char *directory, RunnValue *template_data, const RunnTree *written, GError **error)
+runn_vars_read_files (RunnValue *vars,
+                      RunnLoader *loader,
+                      const char *directory,
+                      RunnValue *template_data,
+                      const RunnTree *written,
+                      GError **error)
 {
   g_autoptr (RunnValue) result = runn_value_ref (vars);
   for (gsize i = 0; i < runn_value_get_length (vars); i++)
@@ -153,10 +175,13 @@ runn_vars_read_files (RunnValue *vars, RunnLoader *loader, const char *directory
       RunnValue *key = runn_map_get_key (vars, i);
       if (detect_format (runn_map_get_value (vars, i)) == FORMAT_NONE)
         continue;
-      RunnValue *value = read_reference (runn_map_get_value (vars, i), loader, directory, template_data, error);
+      RunnValue *value =
+          read_reference (runn_map_get_value (vars, i), loader, directory, template_data, error);
       if (value == NULL)
         {
-          const RunnYamlNode *node = written == NULL ? NULL : runn_yaml_node_get (written->node, runn_value_get_string (key));
+          const RunnYamlNode *node =
+              written == NULL ? NULL
+                              : runn_yaml_node_get (written->node, runn_value_get_string (key));
           if (node != NULL)
             runn_error_place (error, written->text, node->span);
           return NULL;
@@ -172,7 +197,9 @@ runn_vars_with_path (RunnValue *vars, const char *path, RunnValue *value)
   g_autofree char *key = g_strndup (path, strcspn (path, "."));
   const char *rest = path + strlen (key);
   return runn_map_with (runn_value_is (vars, RUNN_VALUE_MAP) ? vars : runn_value_empty_map (), key,
-                        *rest == '\0' ? runn_value_ref (value) : runn_vars_with_path (runn_map_get (vars, key), rest + 1, value));
+                        *rest == '\0'
+                            ? runn_value_ref (value)
+                            : runn_vars_with_path (runn_map_get (vars, key), rest + 1, value));
 }
 
 RunnValue *
@@ -180,6 +207,8 @@ runn_vars_with_all (RunnValue *vars, RunnValue *overrides)
 {
   RunnValue *result = runn_value_ref (vars);
   for (gsize i = 0; i < runn_value_get_length (overrides); i++)
-    runn_value_replace (&result, runn_map_with_entry (result, runn_map_get_key (overrides, i), runn_value_ref (runn_map_get_value (overrides, i))));
+    runn_value_replace (&result,
+                        runn_map_with_entry (result, runn_map_get_key (overrides, i),
+                                             runn_value_ref (runn_map_get_value (overrides, i))));
   return result;
 }
