@@ -46,7 +46,8 @@ begin_pass (RunnBookFrame *self, RunnTrail *trail, RunnValue *vars)
   if (last != NULL)
     runn_value_replace (&store.names, runn_value_ref (last->store.names));
   if (last != NULL || self->start.caller != NULL)
-    runn_value_replace (&store.cookies, runn_value_ref ((last != NULL ? last : self->start.caller)->store.cookies));
+    runn_value_replace (&store.cookies,
+                        runn_value_ref ((last != NULL ? last : self->start.caller)->store.cookies));
 
   RunnPass *pass = runn_pass_new (self->frame.run->suite, trail, &store, self->start.caller);
   pass->switches = self->start.switches;
@@ -63,9 +64,13 @@ void
 runn_book_frame_push (RunnRun *run, const RunnBookStart *start)
 {
   RunnBook *book = start->book;
-  RunnTrail *trail = runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_BOOK, .parent = start->trail, .book = book,
-                                                  .root_id = start->trail == NULL ? (char *) run->id : NULL });
-  RunnBookFrame *self = runn_run_push (run, sizeof (RunnBookFrame), trail, start->cancellable, start_book, book_frame_clear);
+  RunnTrail *trail =
+      runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_BOOK,
+                                   .parent = start->trail,
+                                   .book = book,
+                                   .root_id = start->trail == NULL ? (char *) run->id : NULL });
+  RunnBookFrame *self = runn_run_push (run, sizeof (RunnBookFrame), trail, start->cancellable,
+                                       start_book, book_frame_clear);
   self->start = *start;
   self->start.parent = ref_if_set (start->parent);
   self->start.parent_at_load = ref_if_set (start->parent_at_load);
@@ -148,18 +153,26 @@ take_need (RunnBookFrame *self, const RunnNeed *need, GError **error)
   if (runn_value_is (names, RUNN_VALUE_MAP))
     {
       RunnValue *needs = self->start.needs != NULL ? self->start.needs : runn_value_empty_map ();
-      runn_value_replace (&self->start.needs, runn_map_with_entry (needs, need->key, runn_value_ref (names)));
+      runn_value_replace (&self->start.needs,
+                          runn_map_with_entry (needs, need->key, runn_value_ref (names)));
       runn_value_replace (&self->pass->needs, runn_value_ref (self->start.needs));
       self->next_need++;
       return TRUE;
     }
   if (names != NULL)
-    return runn_set_error_at (error, RUNN_ERROR_FAILED, self->start.book->text, need->span, "it needs %s, which failed", book->path);
+    return runn_set_error_at (error, RUNN_ERROR_FAILED, self->start.book->text, need->span,
+                              "it needs %s, which failed", book->path);
 
-  g_autoptr (RunnValue) vars = runn_run_check_depth (self->frame.run, error) ? runn_suite_read_vars (suite, book, error) : NULL;
+  g_autoptr (RunnValue) vars = runn_run_check_depth (self->frame.run, error)
+                                   ? runn_suite_read_vars (suite, book, error)
+                                   : NULL;
   if (vars != NULL)
-    runn_book_frame_push (self->frame.run, &(RunnBookStart){ .book = book, .vars = vars, .switches = runn_suite_get_switches (suite),
-                                                              .cancellable = self->frame.cancellable, .trail = self->start.trail });
+    runn_book_frame_push (self->frame.run,
+                          &(RunnBookStart){ .book = book,
+                                            .vars = vars,
+                                            .switches = runn_suite_get_switches (suite),
+                                            .cancellable = self->frame.cancellable,
+                                            .trail = self->start.trail });
   return vars != NULL;
 }
 
@@ -246,7 +259,8 @@ static void
 note_step_outcome (RunnFrame *frame)
 {
   const RunnFrame *step = frame->returned;
-  if (step != NULL && step->outcome == RUNN_OUTCOME_FAILURE && frame->outcome != RUNN_OUTCOME_FAILURE)
+  if (step != NULL && step->outcome == RUNN_OUTCOME_FAILURE &&
+      frame->outcome != RUNN_OUTCOME_FAILURE)
     runn_frame_fail_with (frame, runn_finding_new_summary (step->finding));
 }
 
@@ -267,7 +281,8 @@ run_step (RunnFrame *frame)
       g_array_append_val (pass->root->deferred, deferred);
       runn_store_record (&pass->store, step->index, step->key, runn_value_empty_map ());
     }
-  else if (is_stopped || (frame->outcome == RUNN_OUTCOME_FAILURE && !pass->switches.force && !step->force))
+  else if (is_stopped ||
+           (frame->outcome == RUNN_OUTCOME_FAILURE && !pass->switches.force && !step->force))
     {
       self->has_cut_short |= is_stopped;
       runn_step_skip (frame, step);
@@ -327,7 +342,8 @@ check_until (RunnFrame *frame)
   g_autoptr (GError) error = NULL;
   gboolean goes_on = !self->is_fatal && !self->has_cut_short && !frame->run->is_runaway;
   frame->view.outcome = runn_map_get_value (suite->outcome_records[frame->outcome], 0);
-  if (goes_on && !runn_rounds_check (&frame->rounds, &frame->eval, suite->options.explains_passes, &error))
+  if (goes_on &&
+      !runn_rounds_check (&frame->rounds, &frame->eval, suite->options.explains_passes, &error))
     {
       if (runn_frame_ask (frame, error))
         return RUNN_WAIT;
@@ -336,10 +352,12 @@ check_until (RunnFrame *frame)
       if (!goes_on)
         runn_frame_fail (frame, frame->trail, "until", error);
     }
-  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->pass->trail, frame->rounds.started_at, NULL);
+  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->pass->trail,
+                       frame->rounds.started_at, NULL);
 
   gint64 next_at;
-  if (goes_on && runn_rounds_advance (&frame->rounds, frame->outcome == RUNN_OUTCOME_FAILURE, &next_at))
+  if (goes_on &&
+      runn_rounds_advance (&frame->rounds, frame->outcome == RUNN_OUTCOME_FAILURE, &next_at))
     return runn_frame_sleep (frame, next_at, start_round);
   if (goes_on)
     runn_frame_judge_rounds (frame);
@@ -354,7 +372,8 @@ finish_book (RunnFrame *frame)
   RunnBookFrame *self = (RunnBookFrame *) frame;
   if (self->has_cut_short && frame->outcome != RUNN_OUTCOME_FAILURE)
     {
-      g_autoptr (GError) error = g_error_new_literal (RUNN_ERROR, RUNN_ERROR_FAILED, "it was stopped before its end");
+      g_autoptr (GError) error =
+          g_error_new_literal (RUNN_ERROR, RUNN_ERROR_FAILED, "it was stopped before its end");
       runn_frame_fail (frame, frame->trail, "run", error);
     }
   runn_frame_judge_warning (frame);
@@ -363,7 +382,8 @@ finish_book (RunnFrame *frame)
     {
       gboolean is_usable = frame->outcome != RUNN_OUTCOME_FAILURE && !self->start.is_skipped;
       g_hash_table_insert (frame->run->suite->finished, g_strdup (self->start.book->file),
-                           is_usable ? runn_value_ref (self->pass->store.names) : runn_value_null ());
+                           is_usable ? runn_value_ref (self->pass->store.names)
+                                     : runn_value_null ());
     }
   frame->run->depth--;
   runn_frame_emit_end (frame, RUNN_EVENT_BOOK_FINISHED, frame->trail, frame->started_at, NULL);

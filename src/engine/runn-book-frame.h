@@ -28,11 +28,11 @@ typedef struct
 {
   RunnFrame frame;
   RunnBookStart start;
-  RunnPass *pass;   /* the present or last one */
+  RunnPass *pass; /* the present or last one */
   guint next_need;
   guint next_runner;
   guint next_step;
-  guint deferred_before; /* how many the root had when this pass began */
+  guint deferred_before;  /* how many the root had when this pass began */
   gboolean has_cut_short; /* Stop left a step or a round out */
   gboolean is_fatal;      /* no further round is to start */
   const RunnRunnerDefinition *opening;
@@ -41,7 +41,8 @@ typedef struct
 void runn_book_frame_push (RunnRun *run, const RunnBookStart *start);
 
 /* Makes the runners of a root that can be made before it runs, to find what is wrong with them. */
-gboolean runn_book_check_runners (RunnSuite *suite, RunnBook *book, RunnValue *vars, GError **error);
+gboolean
+runn_book_check_runners (RunnSuite *suite, RunnBook *book, RunnValue *vars, GError **error);
 
 /* For runn-book-frame.c: a phase that makes and opens the pass's runners, and then goes to @then,
  * also if that has failed the frame. */

@@ -9,7 +9,8 @@ add_option_runners (RunnPass *pass, GError **error)
 {
   RunnValue *runners = pass->suite->options.runners;
   for (gsize i = 0; i < runn_value_get_length (runners); i++)
-    if (runn_pass_add_runner (pass, runn_value_get_string (runn_map_get_key (runners, i)), runn_map_get_value (runners, i), error) == NULL)
+    if (runn_pass_add_runner (pass, runn_value_get_string (runn_map_get_key (runners, i)),
+                              runn_map_get_value (runners, i), error) == NULL)
       return FALSE;
   return TRUE;
 }
@@ -29,8 +30,13 @@ is_an_option (RunnSuite *suite, const RunnRunnerDefinition *runner)
 static RunnSlot *
 add_runner (RunnPass *pass, const RunnRunnerDefinition *runner, RunnEval *eval, GError **error)
 {
-  g_autoptr (RunnValue) definition = is_grouped (runner) ? runn_value_ref (runner->definition) : runn_tree_expand (&runner->tree, eval, error);
-  RunnSlot *slot = definition == NULL ? NULL : runn_pass_add_runner (pass, runn_value_get_string (runner->name), definition, error);
+  g_autoptr (RunnValue) definition = is_grouped (runner)
+                                         ? runn_value_ref (runner->definition)
+                                         : runn_tree_expand (&runner->tree, eval, error);
+  RunnSlot *slot =
+      definition == NULL
+          ? NULL
+          : runn_pass_add_runner (pass, runn_value_get_string (runner->name), definition, error);
   if (slot == NULL)
     runn_error_place (error, runner->text, runner->span);
   return slot;
@@ -53,8 +59,10 @@ runn_book_check_runners (RunnSuite *suite, RunnBook *book, RunnValue *vars, GErr
   for (guint i = 0; i < book->runners->len; i++)
     {
       const RunnRunnerDefinition *runner = book->runners->pdata[i];
-      gboolean is_known = !runner->is_custom && (is_grouped (runner) || runn_template_is_constant (runner->tree.template));
-      if (is_known && !is_an_option (suite, runner) && add_runner (pass, runner, NULL, error) == NULL)
+      gboolean is_known = !runner->is_custom && (is_grouped (runner) ||
+                                                 runn_template_is_constant (runner->tree.template));
+      if (is_known && !is_an_option (suite, runner) &&
+          add_runner (pass, runner, NULL, error) == NULL)
         return FALSE;
     }
   return runn_pass_check_runner_names (pass, error);
@@ -66,7 +74,8 @@ opened_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   RunnBookFrame *self = user_data;
   const RunnRunnerDefinition *runner = self->opening;
   g_autoptr (GError) error = NULL;
-  g_autoptr (RunnValue) description = runn_runner_open_finish (RUNN_RUNNER (source), result, &error);
+  g_autoptr (RunnValue) description =
+      runn_runner_open_finish (RUNN_RUNNER (source), result, &error);
   if (description == NULL)
     {
       runn_error_place (&error, runner->text, runner->span);
@@ -86,7 +95,8 @@ find_next (RunnBookFrame *self)
     {
       const RunnRunnerDefinition *runner = runners->pdata[self->next_runner % runners->len];
       gboolean is_replaced = self->start.caller == NULL && is_an_option (self->pass->suite, runner);
-      if (!runner->is_custom && !is_replaced && is_grouped (runner) == (self->next_runner < runners->len))
+      if (!runner->is_custom && !is_replaced &&
+          is_grouped (runner) == (self->next_runner < runners->len))
         return runner;
     }
   return NULL;
@@ -104,7 +114,8 @@ runn_book_frame_open_runners (RunnBookFrame *self, RunnPhaseFunc then)
   const RunnRunnerDefinition *runner = find_next (self);
   if (runner == NULL)
     {
-      if ((self->start.caller == NULL && !add_option_runners (pass, &error)) || !runn_pass_check_runner_names (pass, &error))
+      if ((self->start.caller == NULL && !add_option_runners (pass, &error)) ||
+          !runn_pass_check_runner_names (pass, &error))
         runn_frame_fail (frame, pass->trail, "runner definition", error);
       return runn_frame_go_to (frame, then);
     }
@@ -122,7 +133,9 @@ runn_book_frame_open_runners (RunnBookFrame *self, RunnPhaseFunc then)
 
   if (is_an_option (pass->suite, runner))
     {
-      g_autofree char *message = g_strdup_printf ("--runner does not replace `%s` here, as an included runbook declares it itself", runn_value_get_string (runner->name));
+      g_autofree char *message = g_strdup_printf (
+          "--runner does not replace `%s` here, as an included runbook declares it itself",
+          runn_value_get_string (runner->name));
       runn_frame_warn (frame, runn_finding_new (NULL, message, runner->text, runner->span));
     }
   self->next_runner++;

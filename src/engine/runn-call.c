@@ -36,7 +36,9 @@ runn_call_get_host_rules (RunnCall *self)
     return self->host_rules;
 
   RunnValue *own = self->step->pass->book->host_rules;
-  RunnValue *lists[] = { get_suite (self)->options.host_rules, own, self->slot->host_rules != own ? self->slot->host_rules : runn_value_empty_list () };
+  RunnValue *lists[] = { get_suite (self)->options.host_rules, own,
+                         self->slot->host_rules != own ? self->slot->host_rules
+                                                       : runn_value_empty_list () };
   g_auto (RunnBuilder) rules = RUNN_BUILDER_INIT;
   for (gsize list = 0; list < G_N_ELEMENTS (lists); list++)
     for (gsize i = 0; i < runn_value_get_length (lists[list]); i++)
@@ -65,7 +67,9 @@ runn_call_get_trace (RunnCall *self)
 char *
 runn_call_dup_trace_token (RunnCall *self)
 {
-  g_autoptr (RunnValue) token = runn_map_new (RUNN_ROLE_NONE, "id", runn_value_new_string_take (runn_trail_dup_id (self->step->round)), NULL);
+  g_autoptr (RunnValue) token =
+      runn_map_new (RUNN_ROLE_NONE, "id",
+                    runn_value_new_string_take (runn_trail_dup_id (self->step->round)), NULL);
   return runn_json_to_string (token, RUNN_JSON_CANONICAL);
 }
 
@@ -91,7 +95,10 @@ void
 runn_step_frame_write (RunnStepFrame *self, RunnStream stream, GBytes *masked)
 {
   if (g_bytes_get_size (masked) > 0)
-    runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_OUTPUT, .trail = self->round, .stream = stream, .output = masked });
+    runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_OUTPUT,
+                                                .trail = self->round,
+                                                .stream = stream,
+                                                .output = masked });
 }
 
 static void
@@ -147,7 +154,8 @@ end_call (RunnCall *self)
 static RunnSpan
 get_runner_span (const RunnStep *step)
 {
-  return (RunnSpan){ runn_yaml_node_get_key (step->node, step->runner_key)->span.start, step->arguments.node->span.end };
+  return (RunnSpan){ runn_yaml_node_get_key (step->node, step->runner_key)->span.start,
+                     step->arguments.node->span.end };
 }
 
 static void
@@ -205,11 +213,13 @@ opened_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   RunnStepFrame *self = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (RunnValue) description = runn_runner_open_finish (RUNN_RUNNER (source), result, &error);
+  g_autoptr (RunnValue) description =
+      runn_runner_open_finish (RUNN_RUNNER (source), result, &error);
   if (description == NULL)
     runn_step_frame_fail (self, "runner definition", error, runn_step_frame_main_done);
   else
-    runn_pass_describe_runner (self->pass, runn_map_get_key (self->exchange.arguments, 0), description);
+    runn_pass_describe_runner (self->pass, runn_map_get_key (self->exchange.arguments, 0),
+                               description);
   runn_run_resume (self->frame.run);
 }
 
@@ -217,19 +227,26 @@ static RunnSlot *
 define_runner (RunnStepFrame *self, GError **error)
 {
   const RunnTree *written = &self->step->arguments;
-  if (!runn_value_is (written->node->value, RUNN_VALUE_MAP) || runn_value_get_length (written->node->value) != 1)
+  if (!runn_value_is (written->node->value, RUNN_VALUE_MAP) ||
+      runn_value_get_length (written->node->value) != 1)
     {
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "`runner` takes exactly one name with its definition");
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+                   "`runner` takes exactly one name with its definition");
       return NULL;
     }
 
-  const RunnRunnerKind *kind = runn_runner_kind_detect (runn_loader_get_kinds (self->pass->suite->loader), runn_map_get_value (written->node->value, 0));
-  RunnValue *arguments = kind != NULL && kind->group != NULL ? runn_value_ref (written->node->value) : runn_tree_expand (written, &self->frame.eval, error);
+  const RunnRunnerKind *kind =
+      runn_runner_kind_detect (runn_loader_get_kinds (self->pass->suite->loader),
+                               runn_map_get_value (written->node->value, 0));
+  RunnValue *arguments = kind != NULL && kind->group != NULL
+                             ? runn_value_ref (written->node->value)
+                             : runn_tree_expand (written, &self->frame.eval, error);
   self->exchange.arguments = arguments;
   if (arguments == NULL)
     return NULL;
   const char *name = runn_value_get_string (runn_map_get_key (arguments, 0));
-  if (g_hash_table_contains (self->pass->slots, name) || runn_book_find_runner (self->pass->book, name) != NULL)
+  if (g_hash_table_contains (self->pass->slots, name) ||
+      runn_book_find_runner (self->pass->book, name) != NULL)
     {
       g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "there is already a runner `%s`", name);
       return NULL;

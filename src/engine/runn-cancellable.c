@@ -45,5 +45,6 @@ runn_cancellable_follow (GCancellable *follower, GCancellable *leader)
 {
   Following *following = g_new (Following, 1);
   *following = (Following){ g_object_ref (follower), g_main_context_ref_thread_default () };
-  return g_cancellable_connect (leader, G_CALLBACK (leader_cancelled_cb), following, following_free);
+  return g_cancellable_connect (leader, G_CALLBACK (leader_cancelled_cb), following,
+                                following_free);
 }

@@ -17,9 +17,13 @@ typedef struct
 } RunnFinding;
 
 /* The message is "@context: @cause", or the cause alone. */
-RunnFinding *runn_finding_new (const char *context, const char *cause, RunnText *text, RunnSpan span);
+RunnFinding *
+runn_finding_new (const char *context, const char *cause, RunnText *text, RunnSpan span);
 /* Placed where @error is, or else at @span. */
-RunnFinding *runn_finding_new_for_error (const char *context, const GError *error, RunnText *text, RunnSpan span);
+RunnFinding *runn_finding_new_for_error (const char *context,
+                                         const GError *error,
+                                         RunnText *text,
+                                         RunnSpan span);
 /* The same words and place, marked as a summary. */
 RunnFinding *runn_finding_new_summary (const RunnFinding *of);
 RunnFinding *runn_finding_ref (RunnFinding *self);

@@ -17,8 +17,10 @@ runn_outcome_get_name (RunnOutcome outcome)
 const char *
 runn_event_kind_get_name (RunnEventKind kind)
 {
-  static const char *const names[RUNN_N_EVENT_KINDS] = { "book-started", "book-finished", "step-started", "step-finished", "round-started",
-                                       "round-finished", "phase", "exchange", "output", "warning" };
+  static const char *const names[RUNN_N_EVENT_KINDS] = {
+    "book-started",   "book-finished", "step-started", "step-finished", "round-started",
+    "round-finished", "phase",         "exchange",     "output",        "warning"
+  };
   return names[kind];
 }
 
@@ -42,8 +44,12 @@ RunnFinding *
 runn_finding_new (const char *context, const char *cause, RunnText *text, RunnSpan span)
 {
   RunnFinding *self = g_atomic_rc_box_new0 (RunnFinding);
-  self->problem = (RunnProblem){ .message = context != NULL ? g_strconcat (context, ": ", cause, NULL) : g_strdup (cause),
-                                 .cause = g_strdup (cause), .text = text == NULL ? NULL : runn_text_ref (text), .span = span };
+  self->problem =
+      (RunnProblem){ .message = context != NULL ? g_strconcat (context, ": ", cause, NULL)
+                                                : g_strdup (cause),
+                     .cause = g_strdup (cause),
+                     .text = text == NULL ? NULL : runn_text_ref (text),
+                     .span = span };
   return self;
 }
 
@@ -58,7 +64,8 @@ runn_finding_new_for_error (const char *context, const GError *error, RunnText *
 RunnFinding *
 runn_finding_new_summary (const RunnFinding *of)
 {
-  RunnFinding *self = runn_finding_new (NULL, of->problem.cause, of->problem.text, of->problem.span);
+  RunnFinding *self =
+      runn_finding_new (NULL, of->problem.cause, of->problem.text, of->problem.span);
   g_free (self->problem.message);
   self->problem.message = g_strdup (of->problem.message);
   self->problem.is_summary = TRUE;
@@ -97,8 +104,9 @@ runn_exchange_clear (RunnExchange *self)
 RunnEvent *
 runn_event_new (const RunnEvent *draft)
 {
-  RunnEvent *self = g_atomic_rc_box_dup (sizeof *draft, draft);
-  RunnValue *values[] = { self->exchange.definition, self->exchange.arguments, self->exchange.details, self->exchange.record };
+  RunnEvent *self = g_atomic_rc_box_dup (sizeof *draft, (RunnEvent *) draft);
+  RunnValue *values[] = { self->exchange.definition, self->exchange.arguments,
+                          self->exchange.details, self->exchange.record };
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     if (values[i] != NULL)
       runn_value_ref (values[i]);

@@ -14,11 +14,20 @@ runn_frame_emit (RunnFrame *self, RunnEvent draft)
 }
 
 void
-runn_frame_emit_end (RunnFrame *self, RunnEventKind kind, RunnTrail *trail, gint64 started_at, const RunnExchange *exchange)
+runn_frame_emit_end (RunnFrame *self,
+                     RunnEventKind kind,
+                     RunnTrail *trail,
+                     gint64 started_at,
+                     const RunnExchange *exchange)
 {
-  runn_frame_emit (self, (RunnEvent){ .kind = kind, .trail = trail, .outcome = self->outcome, .skip = self->skip,
-                                      .elapsed = (g_get_monotonic_time () - started_at) * 1000, .finding = self->finding,
-                                      .exchange = exchange != NULL ? *exchange : (RunnExchange){ 0 } });
+  runn_frame_emit (self,
+                   (RunnEvent){ .kind = kind,
+                                .trail = trail,
+                                .outcome = self->outcome,
+                                .skip = self->skip,
+                                .elapsed = (g_get_monotonic_time () - started_at) * 1000,
+                                .finding = self->finding,
+                                .exchange = exchange != NULL ? *exchange : (RunnExchange){ 0 } });
 }
 
 void
@@ -34,14 +43,16 @@ void
 runn_frame_warn_of_all (RunnFrame *self, GPtrArray *placed_errors)
 {
   for (guint i = 0; i < placed_errors->len; i++)
-    runn_frame_warn (self, runn_finding_new_for_error (NULL, placed_errors->pdata[i], NULL, (RunnSpan){ 0 }));
+    runn_frame_warn (
+        self, runn_finding_new_for_error (NULL, placed_errors->pdata[i], NULL, (RunnSpan){ 0 }));
 }
 
 void
 runn_frame_fail_with (RunnFrame *self, RunnFinding *finding_take)
 {
   g_autoptr (RunnFinding) finding = finding_take;
-  if (self->outcome == RUNN_OUTCOME_FAILURE && self->finding != NULL && !self->finding->problem.is_summary)
+  if (self->outcome == RUNN_OUTCOME_FAILURE && self->finding != NULL &&
+      !self->finding->problem.is_summary)
     return;
   runn_frame_forget_outcome (self);
   self->outcome = RUNN_OUTCOME_FAILURE;
@@ -53,10 +64,12 @@ runn_frame_describe_failure (RunnTrail *trail, const char *what, const GError *e
 {
   const RunnStep *step = trail->step;
   g_autofree char *name = runn_trail_dup_name (trail);
-  g_autofree char *context = step != NULL && step->desc != NULL && g_str_equal (what, "test")
-                                 ? g_strdup_printf ("%s failed on %s \"%s\"", what, name, step->desc)
-                                 : g_strdup_printf ("%s failed on %s", what, name);
-  return runn_finding_new_for_error (context, error, step != NULL ? step->text : trail->book->text, step != NULL ? step->span : (RunnSpan){ 0 });
+  g_autofree char *context =
+      step != NULL && step->desc != NULL && g_str_equal (what, "test")
+          ? g_strdup_printf ("%s failed on %s \"%s\"", what, name, step->desc)
+          : g_strdup_printf ("%s failed on %s", what, name);
+  return runn_finding_new_for_error (context, error, step != NULL ? step->text : trail->book->text,
+                                     step != NULL ? step->span : (RunnSpan){ 0 });
 }
 
 void
@@ -86,7 +99,9 @@ runn_frame_judge_warning (RunnFrame *self)
   g_autoptr (RunnFinding) warning = g_steal_pointer (&self->warning);
   if (warning == NULL || self->outcome == RUNN_OUTCOME_FAILURE)
     return;
-  g_autoptr (GError) error = runn_error_new_at (RUNN_ERROR_INVALID, warning->problem.text, warning->problem.span, "%s", warning->problem.cause);
+  g_autoptr (GError) error =
+      runn_error_new_at (RUNN_ERROR_INVALID, warning->problem.text, warning->problem.span, "%s",
+                         warning->problem.cause);
   runn_frame_fail (self, self->trail, "strict check", error);
 }
 
@@ -96,15 +111,19 @@ runn_frame_begin_rounds (RunnFrame *self, const RunnLoop *loop, GError **error)
   if (!runn_rounds_begin (&self->rounds, loop, &self->eval, error))
     return FALSE;
   if (self->rounds.count == 0)
-    runn_frame_warn (self, runn_finding_new (NULL, "this loop has no rounds, so nothing in it runs", loop->text, loop->span));
+    runn_frame_warn (self, runn_finding_new (NULL, "this loop has no rounds, so nothing in it runs",
+                                             loop->text, loop->span));
   return TRUE;
 }
 
 RunnTrail *
 runn_frame_start_round (RunnFrame *self)
 {
-  RunnTrail *trail = runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_ROUND, .parent = self->trail, .book = self->trail->book,
-                                                  .step = self->trail->step, .round = self->rounds.index });
+  RunnTrail *trail = runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_ROUND,
+                                                  .parent = self->trail,
+                                                  .book = self->trail->book,
+                                                  .step = self->trail->step,
+                                                  .round = self->rounds.index });
   self->rounds.started_at = g_get_monotonic_time ();
   runn_frame_forget_outcome (self);
   runn_frame_emit (self, (RunnEvent){ .kind = RUNN_EVENT_ROUND_STARTED, .trail = trail });
@@ -124,7 +143,8 @@ void
 runn_frame_judge_rounds (RunnFrame *self)
 {
   gboolean has_failed = self->outcome == RUNN_OUTCOME_FAILURE;
-  RunnFinding *verdict = runn_rounds_judge (&self->rounds, self->trail, has_failed ? self->finding : NULL);
+  RunnFinding *verdict =
+      runn_rounds_judge (&self->rounds, self->trail, has_failed ? self->finding : NULL);
   if (verdict != NULL)
     {
       runn_frame_forget_outcome (self);

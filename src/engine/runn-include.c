@@ -12,7 +12,8 @@ runn_step_find_custom_runner (RunnPass *pass, const RunnStep *step)
   if (step->kind != RUNN_STEP_RUNNER || step->runner_kind != NULL)
     return NULL;
   const RunnRunnerDefinition *runner = runn_book_find_runner (pass->book, step->runner_key);
-  gboolean is_replaced = pass->parent == NULL && runn_map_get (pass->suite->options.runners, step->runner_key) != NULL;
+  gboolean is_replaced =
+      pass->parent == NULL && runn_map_get (pass->suite->options.runners, step->runner_key) != NULL;
   return runner != NULL && runner->is_custom && !is_replaced ? runner : NULL;
 }
 
@@ -21,14 +22,16 @@ get_reference (RunnStepFrame *self)
 {
   if (self->step->include != NULL)
     return self->step->include->path;
-  return runn_map_get_string (runn_step_find_custom_runner (self->pass, self->step)->definition, "path");
+  return runn_map_get_string (runn_step_find_custom_runner (self->pass, self->step)->definition,
+                              "path");
 }
 
 static RunnBook *
 load (RunnStepFrame *self, GError **error)
 {
   RunnLoader *loader = self->pass->suite->loader;
-  g_autofree char *path = runn_loader_resolve (loader, self->pass->book, get_reference (self), error);
+  g_autofree char *path =
+      runn_loader_resolve (loader, self->pass->book, get_reference (self), error);
   return path == NULL ? NULL : runn_loader_load (loader, path, error);
 }
 
@@ -42,14 +45,20 @@ fail_to_start (RunnStepFrame *self, GError *error, gboolean is_fatal)
 
 /* A map of `include.vars` or `params`, expanded in the caller and with its files read. */
 static RunnValue *
-expand_parameters (RunnStepFrame *self, const RunnTree *tree, const char *directory, RunnValue *template_data, GError **error)
+expand_parameters (RunnStepFrame *self,
+                   const RunnTree *tree,
+                   const char *directory,
+                   RunnValue *template_data,
+                   GError **error)
 {
   g_autoptr (RunnValue) expanded = runn_tree_expand (tree, &self->frame.eval, error);
   if (expanded == NULL)
     return NULL;
   if (runn_value_is (expanded, RUNN_VALUE_MAP))
-    return runn_vars_read_files (expanded, self->pass->suite->loader, directory, template_data, tree, error);
-  runn_set_error_at (error, RUNN_ERROR_INVALID, tree->text, tree->node->span, "this must be a map, not %s", runn_value_describe_kind (expanded));
+    return runn_vars_read_files (expanded, self->pass->suite->loader, directory, template_data,
+                                 tree, error);
+  runn_set_error_at (error, RUNN_ERROR_INVALID, tree->text, tree->node->span,
+                     "this must be a map, not %s", runn_value_describe_kind (expanded));
   return NULL;
 }
 
@@ -57,8 +66,10 @@ expand_parameters (RunnStepFrame *self, const RunnTree *tree, const char *direct
 static RunnValue *
 describe_caller (RunnStepFrame *self, RunnValue *parent, GError **error)
 {
-  g_autoptr (RunnValue) with_previous = runn_map_with (parent, "previous", runn_value_ref (self->previous));
-  g_autoptr (RunnValue) caller = runn_map_with (with_previous, "included", runn_value_bool (self->pass->parent != NULL));
+  g_autoptr (RunnValue) with_previous =
+      runn_map_with (parent, "previous", runn_value_ref (self->previous));
+  g_autoptr (RunnValue) caller =
+      runn_map_with (with_previous, "included", runn_value_bool (self->pass->parent != NULL));
   const RunnRunnerDefinition *custom = runn_step_find_custom_runner (self->pass, self->step);
   if (custom == NULL)
     return g_steal_pointer (&caller);
@@ -67,7 +78,8 @@ describe_caller (RunnStepFrame *self, RunnValue *parent, GError **error)
   if (nodes == NULL)
     return NULL;
   runn_value_replace (&caller, runn_map_with (caller, "nodes", nodes));
-  RunnValue *params = expand_parameters (self, &custom->tree, self->pass->book->directory, caller, error);
+  RunnValue *params =
+      expand_parameters (self, &custom->tree, self->pass->book->directory, caller, error);
   return params == NULL ? NULL : runn_map_with (caller, "params", params);
 }
 
@@ -82,8 +94,10 @@ read_own_vars (RunnStepFrame *self, RunnValue *caller, GError **error)
   frame->view = outer;
   if (vars == NULL)
     return NULL;
-  g_autoptr (RunnValue) template_data = runn_map_new (RUNN_ROLE_NONE, "parent", runn_value_ref (caller), NULL);
-  return runn_vars_read_files (vars, self->pass->suite->loader, book->directory, template_data, &book->vars_tree, error);
+  g_autoptr (RunnValue) template_data =
+      runn_map_new (RUNN_ROLE_NONE, "parent", runn_value_ref (caller), NULL);
+  return runn_vars_read_files (vars, self->pass->suite->loader, book->directory, template_data,
+                               &book->vars_tree, error);
 }
 
 static RunnValue *
@@ -92,7 +106,8 @@ read_vars (RunnStepFrame *self, RunnValue *caller, GError **error)
   g_autoptr (RunnValue) own = read_own_vars (self, caller, error);
   if (own == NULL || self->step->include == NULL)
     return g_steal_pointer (&own);
-  g_autoptr (RunnValue) given = expand_parameters (self, &self->step->include->vars, self->included->directory, caller, error);
+  g_autoptr (RunnValue) given = expand_parameters (self, &self->step->include->vars,
+                                                   self->included->directory, caller, error);
   return given == NULL ? NULL : runn_vars_with_all (own, given);
 }
 
@@ -122,7 +137,8 @@ start_include (RunnFrame *frame)
   RunnStepFrame *self = (RunnStepFrame *) frame;
   g_autoptr (GError) error = NULL;
   g_autoptr (RunnValue) parent = runn_view_to_map (&frame->view);
-  g_autoptr (RunnValue) caller = runn_run_check_depth (frame->run, &error) ? describe_caller (self, parent, &error) : NULL;
+  g_autoptr (RunnValue) caller =
+      runn_run_check_depth (frame->run, &error) ? describe_caller (self, parent, &error) : NULL;
   g_autoptr (RunnValue) vars = caller == NULL ? NULL : read_vars (self, caller, &error);
   if (vars == NULL)
     return fail_to_start (self, error, FALSE);
@@ -130,8 +146,14 @@ start_include (RunnFrame *frame)
   RunnSwitches switches = self->pass->switches;
   switches.skip_test |= self->step->include != NULL && self->step->include->skip_test;
   switches.force |= self->step->include != NULL && self->step->include->force;
-  runn_book_frame_push (frame->run, &(RunnBookStart){ .book = self->included, .vars = vars, .switches = switches, .cancellable = frame->cancellable,
-                                                       .trail = self->round, .caller = self->pass, .parent = parent, .parent_at_load = caller });
+  runn_book_frame_push (frame->run, &(RunnBookStart){ .book = self->included,
+                                                      .vars = vars,
+                                                      .switches = switches,
+                                                      .cancellable = frame->cancellable,
+                                                      .trail = self->round,
+                                                      .caller = self->pass,
+                                                      .parent = parent,
+                                                      .parent_at_load = caller });
   return runn_frame_go_to (frame, end_include);
 }
 
@@ -139,7 +161,8 @@ static RunnProgress
 take_loaded (RunnStepFrame *self, RunnBook *book_take, GError *error)
 {
   self->included = book_take;
-  return book_take == NULL ? fail_to_start (self, error, TRUE) : runn_frame_go_to (&self->frame, start_include);
+  return book_take == NULL ? fail_to_start (self, error, TRUE)
+                           : runn_frame_go_to (&self->frame, start_include);
 }
 
 static void
@@ -188,7 +211,9 @@ static RunnStepFrame *
 find_including_step (RunnStepFrame *step)
 {
   const RunnBookFrame *book = (RunnBookFrame *) step->frame.below;
-  return book->pass == step->pass && book->start.caller != NULL ? (RunnStepFrame *) book->frame.below : NULL;
+  return book->pass == step->pass && book->start.caller != NULL
+             ? (RunnStepFrame *) book->frame.below
+             : NULL;
 }
 
 static gboolean

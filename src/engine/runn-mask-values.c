@@ -11,13 +11,15 @@ typedef struct
   gboolean is_request;
 } Walk;
 
-static RunnValue *mask_value (const Walk *self, RunnValue *value, gboolean is_credential, guint depth);
+static RunnValue *
+mask_value (const Walk *self, RunnValue *value, gboolean is_credential, guint depth);
 
 static gboolean
 names_credential (RunnValue *key)
 {
   const char *name = runn_value_get_string (key);
-  return g_ascii_strcasecmp (name, "Authorization") == 0 || g_ascii_strcasecmp (name, "Proxy-Authorization") == 0;
+  return g_ascii_strcasecmp (name, "Authorization") == 0 ||
+         g_ascii_strcasecmp (name, "Proxy-Authorization") == 0;
 }
 
 /* The length of `Bearer ` in `Bearer abc`; 0 if there is no scheme. */
@@ -33,10 +35,13 @@ mask_scalar (const Walk *self, RunnValue *value, gboolean is_key, gboolean is_cr
 {
   g_autoptr (RunnValue) text = runn_value_to_text (value);
   const char *data = runn_value_get_string (text);
-  g_autoptr (GString) masked = runn_mask_replace (self->mask, data, runn_value_get_length (text), self->style, is_key);
+  g_autoptr (GString) masked =
+      runn_mask_replace (self->mask, data, runn_value_get_length (text), self->style, is_key);
   if (masked == NULL && is_credential && *data != '\0')
     return runn_value_new_printf ("%.*s%s", (int) measure_scheme (data), data,
-                                  self->style == RUNN_MASK_AS_VARIABLES ? "${AUTHORIZATION}" : runn_mask_get_stand_in (self->style));
+                                  self->style == RUNN_MASK_AS_VARIABLES
+                                      ? "${AUTHORIZATION}"
+                                      : runn_mask_get_stand_in (self->style));
   if (masked == NULL)
     return runn_value_ref (value);
   if (runn_value_is (value, RUNN_VALUE_BYTES))
@@ -51,7 +56,8 @@ mask_list (const Walk *self, RunnValue *list, gboolean is_credential, guint dept
   gboolean has_changed = FALSE;
   for (gsize i = 0; i < runn_value_get_length (list); i++)
     {
-      runn_builder_add (&builder, mask_value (self, runn_list_get (list, i), is_credential, depth + 1));
+      runn_builder_add (&builder,
+                        mask_value (self, runn_list_get (list, i), is_credential, depth + 1));
       has_changed |= builder.items[i] != runn_list_get (list, i);
     }
   return has_changed ? runn_builder_end_list (&builder) : runn_value_ref (list);
@@ -72,13 +78,20 @@ mask_map (const Walk *self, RunnValue *map, guint depth)
           has_changed = TRUE;
           continue;
         }
-      gboolean is_ours = is_record && (runn_value_is_number (value) || runn_value_is (value, RUNN_VALUE_BOOL) || runn_value_is (value, RUNN_VALUE_DURATION));
-      g_autoptr (RunnValue) masked_key = is_record ? runn_value_ref (key) : mask_scalar (self, key, TRUE, FALSE);
-      RunnValue *masked = is_ours ? runn_value_ref (value) : mask_value (self, value, self->is_request && names_credential (key), depth + 1);
+      gboolean is_ours =
+          is_record && (runn_value_is_number (value) || runn_value_is (value, RUNN_VALUE_BOOL) ||
+                        runn_value_is (value, RUNN_VALUE_DURATION));
+      g_autoptr (RunnValue) masked_key =
+          is_record ? runn_value_ref (key) : mask_scalar (self, key, TRUE, FALSE);
+      RunnValue *masked =
+          is_ours ? runn_value_ref (value)
+                  : mask_value (self, value, self->is_request && names_credential (key), depth + 1);
       has_changed |= masked_key != key || masked != value;
       runn_builder_put_entry (&builder, masked_key, masked);
     }
-  return has_changed ? runn_value_with_role (runn_builder_end_map (&builder), runn_value_get_role (map)) : runn_value_ref (map);
+  return has_changed
+             ? runn_value_with_role (runn_builder_end_map (&builder), runn_value_get_role (map))
+             : runn_value_ref (map);
 }
 
 static RunnValue *
@@ -101,7 +114,8 @@ runn_mask_value (RunnMask *self, RunnValue *value, RunnMaskStyle style)
 {
   if (value == NULL)
     return NULL;
-  return runn_mask_is_empty (self) ? runn_value_ref (value) : mask_value (&(Walk){ self, style, FALSE }, value, FALSE, 0);
+  return runn_mask_is_empty (self) ? runn_value_ref (value)
+                                   : mask_value (&(Walk){ self, style, FALSE }, value, FALSE, 0);
 }
 
 RunnValue *
@@ -110,8 +124,8 @@ runn_mask_request (RunnMask *self, RunnValue *value, RunnMaskStyle style)
   return value == NULL ? NULL : mask_value (&(Walk){ self, style, TRUE }, value, FALSE, 0);
 }
 
-/* `scheme://user:password@host`, and the short `scheme:user:password@host` of a DSN. A password that
- * was pasted in may hold anything, so it reaches to the last @. */
+/* `scheme://user:password@host`, and the short `scheme:user:password@host` of a DSN. A password
+ * that was pasted in may hold anything, so it reaches to the last @. */
 static void
 add_url_password (RunnMask *self, const char *url)
 {
@@ -161,7 +175,9 @@ add_credentials (RunnMask *self, RunnValue *value, gboolean is_credential)
   if (is_credential)
     {
       g_autofree char *scheme = g_strndup (text, measure_scheme (text));
-      runn_mask_add_credential (self, *scheme != '\0' ? scheme : "uthorization: ", text + strlen (scheme), "", "AUTHORIZATION");
+      runn_mask_add_credential (self,
+                                *scheme != '\0' ? scheme : "uthorization: ", text + strlen (scheme),
+                                "", "AUTHORIZATION");
       return;
     }
   add_url_password (self, text);

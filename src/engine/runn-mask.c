@@ -27,8 +27,9 @@ typedef struct
   char text[];
 } Pattern;
 
-/* Adding only notes a secret, so a run that shows nothing pays next to nothing; a reader first turns
- * the new ones into patterns. They have separate locks, so that a run never waits for a reader. */
+/* Adding only notes a secret, so a run that shows nothing pays next to nothing; a reader first
+ * turns the new ones into patterns. They have separate locks, so that a run never waits for a
+ * reader. */
 struct _RunnMask
 {
   GMutex secrets_mutex;
@@ -54,7 +55,8 @@ secrets_equal (gconstpointer a, gconstpointer b)
 {
   const Secret *x = a;
   const Secret *y = b;
-  return x->is_listed == y->is_listed && runn_value_equal (x->text, y->text) && g_str_equal (x->before, y->before) && g_str_equal (x->after, y->after);
+  return x->is_listed == y->is_listed && runn_value_equal (x->text, y->text) &&
+         g_str_equal (x->before, y->before) && g_str_equal (x->after, y->after);
 }
 
 static void
@@ -129,8 +131,12 @@ note (RunnMask *self, Secret draft)
 
   /* A copy, lest a token keep its whole reply alive. */
   Secret *secret = g_new (Secret, 1);
-  *secret = (Secret){ .text = runn_value_new_string (runn_value_get_string (draft.text), (gssize) runn_value_get_length (draft.text)),
-                      .before = g_strdup (draft.before), .after = g_strdup (draft.after), .source = g_strdup (draft.source), .is_listed = draft.is_listed };
+  *secret = (Secret){ .text = runn_value_new_string (runn_value_get_string (draft.text),
+                                                     (gssize) runn_value_get_length (draft.text)),
+                      .before = g_strdup (draft.before),
+                      .after = g_strdup (draft.after),
+                      .source = g_strdup (draft.source),
+                      .is_listed = draft.is_listed };
   g_hash_table_add (self->secrets, secret);
   g_ptr_array_add (self->fresh, secret);
   g_atomic_int_inc (&self->count);
@@ -152,7 +158,11 @@ add_strings (RunnMask *self, RunnValue *value, const char *source, guint depth)
   else if (depth == 0 || runn_value_is (value, RUNN_VALUE_STRING))
     {
       g_autoptr (RunnValue) text = runn_value_to_text (value);
-      note (self, (Secret){ .text = text, .before = "", .after = "", .source = (char *) source, .is_listed = TRUE });
+      note (self, (Secret){ .text = text,
+                            .before = "",
+                            .after = "",
+                            .source = (char *) source,
+                            .is_listed = TRUE });
     }
 }
 
@@ -160,15 +170,23 @@ void
 runn_mask_add (RunnMask *self, RunnValue *secret, const char *source)
 {
   /* An unbound `url` or `hash` evaluates to the built-in of that name. */
-  if (!runn_value_is (secret, RUNN_VALUE_FUNCTION) && runn_value_get_role (secret) != RUNN_ROLE_NAMESPACE)
+  if (!runn_value_is (secret, RUNN_VALUE_FUNCTION) &&
+      runn_value_get_role (secret) != RUNN_ROLE_NAMESPACE)
     add_strings (self, secret, source, 0);
 }
 
 void
-runn_mask_add_credential (RunnMask *self, const char *before, const char *secret, const char *after, const char *source)
+runn_mask_add_credential (RunnMask *self,
+                          const char *before,
+                          const char *secret,
+                          const char *after,
+                          const char *source)
 {
   g_autoptr (RunnValue) text = runn_value_new_string (secret, -1);
-  note (self, (Secret){ .text = text, .before = (char *) before, .after = (char *) after, .source = (char *) source });
+  note (self, (Secret){ .text = text,
+                        .before = (char *) before,
+                        .after = (char *) after,
+                        .source = (char *) source });
 }
 
 static int
@@ -224,7 +242,8 @@ add_form (const char *form, gsize length, gboolean is_base64, gpointer user_data
     return;
   Pattern *pattern = g_malloc (sizeof (Pattern) + before + length + after);
   *pattern = (Pattern){ setting->secret, is_base64, before, after, before + length + after };
-  memcpy (mempcpy (mempcpy (pattern->text, setting->before, before), form, length), setting->after, after);
+  memcpy (mempcpy (mempcpy (pattern->text, setting->before, before), form, length), setting->after,
+          after);
   insert_pattern (setting->mask, pattern);
 }
 
@@ -263,7 +282,8 @@ find_bound (Pattern *const *patterns, guint low, guint high, gsize depth, guint 
   return low;
 }
 
-/* The longest pattern that @text starts with. *@is_cut tells that a longer one might still match. */
+/* The longest pattern that @text starts with. *@is_cut tells that a longer one might still match.
+ */
 static const Pattern *
 match (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gboolean *is_cut)
 {
@@ -294,14 +314,17 @@ derive_variable (RunnMask *self, const Secret *secret)
 
   /* The last word of `steps.login.res.body.token` or `headers["X-Key"][0]`. */
   g_autofree char *words = g_strdelimit (g_ascii_strup (secret->source, -1), "-", '_');
-  g_auto (GStrv) parts = g_strsplit (g_strcanon (words, G_CSET_A_2_Z G_CSET_DIGITS "_", ' '), " ", -1);
+  g_auto (GStrv) parts =
+      g_strsplit (g_strcanon (words, G_CSET_A_2_Z G_CSET_DIGITS "_", ' '), " ", -1);
   const char *stem = "SECRET";
   for (GStrv part = parts; *part != NULL; part++)
     if (g_ascii_isalpha (**part))
       stem = *part;
 
   g_autofree char *name = g_strdup (stem);
-  for (guint n = 2; g_hash_table_contains (self->variables, name) || runn_map_get (self->environment, name) != NULL; n++)
+  for (guint n = 2; g_hash_table_contains (self->variables, name) ||
+                    runn_map_get (self->environment, name) != NULL;
+       n++)
     {
       g_free (name);
       name = g_strdup_printf ("%s_%u", stem, n);
@@ -316,7 +339,11 @@ runn_mask_get_stand_in (RunnMaskStyle style)
 }
 
 static void
-append_stand_in (RunnMask *self, GString *out, const Pattern *pattern, RunnMaskStyle style, gboolean is_key)
+append_stand_in (RunnMask *self,
+                 GString *out,
+                 const Pattern *pattern,
+                 RunnMaskStyle style,
+                 gboolean is_key)
 {
   if (style != RUNN_MASK_AS_VARIABLES)
     {
@@ -326,12 +353,18 @@ append_stand_in (RunnMask *self, GString *out, const Pattern *pattern, RunnMaskS
   Secret *secret = pattern->secret;
   if (secret->variable == NULL)
     g_hash_table_add (self->variables, secret->variable = derive_variable (self, secret));
-  g_string_append_printf (out, is_key ? "{{ env.%s%s }}" : "${%s%s}", secret->variable, pattern->is_base64 ? "_BASE64" : "");
+  g_string_append_printf (out, is_key ? "{{ env.%s%s }}" : "${%s%s}", secret->variable,
+                          pattern->is_base64 ? "_BASE64" : "");
 }
 
 /* With @held, stops where a secret may go on past the end, and tells how much it has not read. */
 static GString *
-replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gboolean is_key, gsize *held)
+replace (RunnMask *self,
+         const char *text,
+         gsize length,
+         RunnMaskStyle style,
+         gboolean is_key,
+         gsize *held)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
   compile_fresh_secrets (self);
@@ -342,7 +375,8 @@ replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gb
   for (gsize at = 0; at < end; at++)
     {
       guint second = at + 1 < length ? (guchar) text[at + 1] : 0;
-      if (at + 1 < length && !(self->first_pairs[(guchar) text[at] * 32 + second / 8] & 1 << second % 8))
+      if (at + 1 < length &&
+          !(self->first_pairs[(guchar) text[at] * 32 + second / 8] & 1 << second % 8))
         continue;
 
       gboolean is_cut;
@@ -356,7 +390,9 @@ replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gb
       if (out == NULL)
         out = g_string_sized_new (length);
       if (at + pattern->before >= done)
-        append_stand_in (self, g_string_append_len (out, text + done, (gssize) (at + pattern->before - done)), pattern, style, is_key);
+        append_stand_in (
+            self, g_string_append_len (out, text + done, (gssize) (at + pattern->before - done)),
+            pattern, style, is_key);
       done = at + pattern->length - pattern->after;
     }
 
@@ -366,7 +402,11 @@ replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gb
 }
 
 GString *
-runn_mask_replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gboolean is_key)
+runn_mask_replace (RunnMask *self,
+                   const char *text,
+                   gsize length,
+                   RunnMaskStyle style,
+                   gboolean is_key)
 {
   return runn_mask_is_empty (self) ? NULL : replace (self, text, length, style, is_key, NULL);
 }
@@ -374,7 +414,8 @@ runn_mask_replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle
 char *
 runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style)
 {
-  GString *masked = text == NULL ? NULL : runn_mask_replace (self, text, strlen (text), style, FALSE);
+  GString *masked =
+      text == NULL ? NULL : runn_mask_replace (self, text, strlen (text), style, FALSE);
   return masked != NULL ? g_string_free (masked, FALSE) : g_strdup (text);
 }
 
@@ -382,8 +423,10 @@ void
 runn_mask_drain (RunnMask *self, GString *pending, GString *out, gboolean is_last)
 {
   gsize held = 0;
-  g_autoptr (GString) masked = replace (self, pending->str, pending->len, RUNN_MASK_AS_STARS, FALSE, is_last ? NULL : &held);
+  g_autoptr (GString) masked =
+      replace (self, pending->str, pending->len, RUNN_MASK_AS_STARS, FALSE, is_last ? NULL : &held);
   gssize used = (gssize) (pending->len - held);
-  g_string_append_len (out, masked != NULL ? masked->str : pending->str, masked != NULL ? (gssize) masked->len : used);
+  g_string_append_len (out, masked != NULL ? masked->str : pending->str,
+                       masked != NULL ? (gssize) masked->len : used);
   g_string_erase (pending, 0, used);
 }

@@ -93,7 +93,11 @@ runn_pass_unref (RunnPass *self)
 }
 
 static RunnSlot *
-add_slot (RunnPass *self, const char *name, const RunnRunnerKind *kind, RunnValue *definition, GError **error)
+add_slot (RunnPass *self,
+          const char *name,
+          const RunnRunnerKind *kind,
+          RunnValue *definition,
+          GError **error)
 {
   RunnRunnerSetup setup = { name, self->suite->loader, self->book, self->suite->pool };
   RunnRunner *runner = kind->create (definition, &setup, error);
@@ -104,7 +108,8 @@ add_slot (RunnPass *self, const char *name, const RunnRunnerKind *kind, RunnValu
     }
 
   RunnSlot *slot = g_rc_box_new (RunnSlot);
-  *slot = (RunnSlot){ kind, runn_value_ref (definition), runn_value_ref (self->book->host_rules), runner };
+  *slot = (RunnSlot){ kind, runn_value_ref (definition), runn_value_ref (self->book->host_rules),
+                      runner };
   g_hash_table_insert (self->slots, g_strdup (name), slot);
   g_ptr_array_add ((self->has_ended ? self->root : self)->opened, g_object_ref (runner));
   return slot;
@@ -114,13 +119,17 @@ RunnSlot *
 runn_pass_add_runner (RunnPass *self, const char *name, RunnValue *definition, GError **error)
 {
   runn_mask_add_credentials_in (self->suite->mask, definition);
-  const RunnRunnerKind *kind = runn_runner_kind_detect (runn_loader_get_kinds (self->suite->loader), definition);
+  const RunnRunnerKind *kind =
+      runn_runner_kind_detect (runn_loader_get_kinds (self->suite->loader), definition);
   const RunnSlot *inherited = g_hash_table_lookup (self->slots, name);
   if (kind == NULL)
-    g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
-                 "cannot tell what kind of runner `%s` is: write a URL or DSN, or a map with `endpoint`, `dsn`, `addr`, `host`, `mock` or `path`", name);
+    g_set_error (
+        error, RUNN_ERROR, RUNN_ERROR_INVALID,
+        "cannot tell what kind of runner `%s` is: write a URL or DSN, or a map with `endpoint`, `dsn`, `addr`, `host`, `mock` or `path`",
+        name);
   else if (inherited != NULL && !g_str_equal (inherited->kind->name, kind->name))
-    g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "`%s` cannot be a runner of the kind %s: it is already one of the kind %s", name,
+    g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+                 "`%s` cannot be a runner of the kind %s: it is already one of the kind %s", name,
                  kind->name, inherited->kind->name);
   else
     return add_slot (self, name, kind, definition, error);
@@ -134,7 +143,8 @@ runn_pass_describe_runner (RunnPass *self, RunnValue *name, RunnValue *descripti
   if (slot->kind->group == NULL)
     return;
   RunnValue *group = runn_map_get (self->groups, slot->kind->group);
-  group = runn_map_with_entry (group != NULL ? group : runn_value_empty_map (), name, runn_value_ref (description));
+  group = runn_map_with_entry (group != NULL ? group : runn_value_empty_map (), name,
+                               runn_value_ref (description));
   runn_value_replace (&self->groups, runn_map_with (self->groups, slot->kind->group, group));
 }
 
@@ -142,15 +152,17 @@ static gboolean
 refuse_name (RunnPass *self, const char *name, GError **error)
 {
   static const char *const built_in[] = { "test", "bind", "dump", "include", "exec", NULL };
-  g_autofree const char **declared = (const char **) g_hash_table_get_keys_as_array (self->slots, NULL);
+  g_autofree const char **declared =
+      (const char **) g_hash_table_get_keys_as_array (self->slots, NULL);
   const char *meant = runn_spelling_suggest (name, declared);
   if (meant == NULL)
     meant = runn_spelling_suggest (name, built_in);
 
-  g_autofree char *advice = meant != NULL ? g_strdup_printf ("did you mean `%s`?", meant)
-                            : runn_yaml_node_get (runn_yaml_node_get (self->book->node, "runners"), name) != NULL
-                                ? g_strdup ("its definition is empty, so a ${VARIABLE} may be unset")
-                                : g_strdup ("declare it under `runners`");
+  g_autofree char *advice =
+      meant != NULL ? g_strdup_printf ("did you mean `%s`?", meant)
+      : runn_yaml_node_get (runn_yaml_node_get (self->book->node, "runners"), name) != NULL
+          ? g_strdup ("its definition is empty, so a ${VARIABLE} may be unset")
+          : g_strdup ("declare it under `runners`");
   g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "there is no runner `%s`; %s", name, advice);
   return FALSE;
 }
@@ -161,7 +173,8 @@ runn_pass_find_runner (RunnPass *self, const char *name, GError **error)
   RunnSlot *slot = g_hash_table_lookup (self->slots, name);
   if (slot != NULL)
     return slot;
-  const RunnRunnerKind *kind = runn_runner_kind_for_step_key (runn_loader_get_kinds (self->suite->loader), name);
+  const RunnRunnerKind *kind =
+      runn_runner_kind_for_step_key (runn_loader_get_kinds (self->suite->loader), name);
   if (kind != NULL)
     return add_slot (self, name, kind, runn_value_null (), error);
   refuse_name (self, name, error);
@@ -176,11 +189,13 @@ runn_pass_check_runner_names (RunnPass *self, GError **error)
       const RunnStep *step = self->book->steps->pdata[i];
       if (step->kind == RUNN_STEP_DEFINE)
         break;
-      if (step->kind != RUNN_STEP_RUNNER || step->runner_kind != NULL || g_hash_table_contains (self->slots, step->runner_key) ||
+      if (step->kind != RUNN_STEP_RUNNER || step->runner_kind != NULL ||
+          g_hash_table_contains (self->slots, step->runner_key) ||
           runn_book_find_runner (self->book, step->runner_key) != NULL)
         continue;
       refuse_name (self, step->runner_key, error);
-      runn_error_place (error, step->text, runn_yaml_node_get_key (step->node, step->runner_key)->span);
+      runn_error_place (error, step->text,
+                        runn_yaml_node_get_key (step->node, step->runner_key)->span);
       return FALSE;
     }
   return TRUE;
@@ -218,16 +233,19 @@ void
 runn_pass_close_async (RunnPass *self, GAsyncReadyCallback callback, gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
-  gint64 limit = self->suite->options.cleanup_limit > 0 ? self->suite->options.cleanup_limit : DEFAULT_CLEANUP_LIMIT;
+  gint64 limit = self->suite->options.cleanup_limit > 0 ? self->suite->options.cleanup_limit
+                                                        : DEFAULT_CLEANUP_LIMIT;
   Closing *closing = g_new (Closing, 1);
-  *closing = (Closing){ self->cleanups->len + self->opened->len + 1, g_timeout_source_new (MIN (limit / 1000000, G_MAXUINT)) };
+  *closing = (Closing){ self->cleanups->len + self->opened->len + 1,
+                        g_timeout_source_new (MIN (limit / 1000000, G_MAXUINT)) };
   g_task_set_task_data (task, closing, g_free);
   g_task_attach_source (task, closing->limit, finish_closing);
 
   for (guint i = 0; i < self->cleanups->len; i++)
     {
       const RunnCleanupEntry *cleanup = &g_array_index (self->cleanups, RunnCleanupEntry, i);
-      cleanup->function (cleanup->user_data, g_task_new (NULL, NULL, closed_cb, g_object_ref (task)));
+      cleanup->function (cleanup->user_data,
+                         g_task_new (NULL, NULL, closed_cb, g_object_ref (task)));
     }
   for (guint i = 0; i < self->opened->len; i++)
     runn_runner_close_async (self->opened->pdata[i], closed_cb, g_object_ref (task));

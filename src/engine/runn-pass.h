@@ -30,10 +30,10 @@ struct _RunnPass
   RunnValue *groups; /* `mocks` and the like */
   GHashTable *slots; /* by name */
 
-  GPtrArray *opened;   /* the RunnRunners that it must close */
-  GArray *cleanups;    /* RunnCleanupEntry */
-  GArray *deferred;    /* of a root: RunnDeferred */
-  gboolean has_ended; /* so the root cleans up after its deferred steps */
+  GPtrArray *opened;        /* the RunnRunners that it must close */
+  GArray *cleanups;         /* RunnCleanupEntry */
+  GArray *deferred;         /* of a root: RunnDeferred */
+  gboolean has_ended;       /* so the root cleans up after its deferred steps */
   RunnValue *described_jar; /* `cookies`, kept while the jar stays the same */
   RunnValue *cookies;
 };
@@ -51,7 +51,8 @@ typedef struct
 } RunnDeferred;
 
 /* @caller is the pass of the including step, or NULL. */
-RunnPass *runn_pass_new (RunnSuite *suite, RunnTrail *trail, const RunnStore *store, RunnPass *caller);
+RunnPass *
+runn_pass_new (RunnSuite *suite, RunnTrail *trail, const RunnStore *store, RunnPass *caller);
 RunnPass *runn_pass_ref (RunnPass *self);
 void runn_pass_unref (RunnPass *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnPass, runn_pass_unref)
@@ -65,7 +66,8 @@ typedef struct
   RunnValue *round;   /* `i` */
   RunnValue *outcome; /* in a runbook's `until` */
   RunnValue *parent;  /* in place of the pass's */
-  gboolean hides_store; /* for an included runbook's `vars`, which see no more than `parent` and `env` */
+  gboolean
+      hides_store; /* for an included runbook's `vars`, which see no more than `parent` and `env` */
 } RunnView;
 
 /* Lends the value of a top-level name, or gives NULL. */
@@ -80,7 +82,8 @@ void runn_view_note_secrets (const RunnView *self);
 RunnValue *runn_pass_to_record (RunnPass *self);
 
 /* Makes a runner, for the pass to close. It may replace an inherited one of its kind. */
-RunnSlot *runn_pass_add_runner (RunnPass *self, const char *name, RunnValue *definition, GError **error);
+RunnSlot *
+runn_pass_add_runner (RunnPass *self, const char *name, RunnValue *definition, GError **error);
 /* Keeps what a runner said on opening, if its kind has a group. */
 void runn_pass_describe_runner (RunnPass *self, RunnValue *name, RunnValue *description);
 /* The runner that a step's key names, which for a kind such as `exec` is made on first use. */

@@ -16,7 +16,8 @@ read_count (RunnValue *value, guint64 *count)
 {
   gint64 written;
   if (runn_value_is (value, RUNN_VALUE_STRING) &&
-      g_ascii_string_to_signed (runn_value_get_string (value), 10, G_MININT64, G_MAXINT64, &written, NULL))
+      g_ascii_string_to_signed (runn_value_get_string (value), 10, G_MININT64, G_MAXINT64, &written,
+                                NULL))
     *count = MAX (written, 0);
   else if (runn_value_is_number (value) && !isnan (runn_value_get_double (value)))
     *count = (guint64) CLAMP (runn_value_get_double (value), 0, 0x1p63);
@@ -34,9 +35,11 @@ runn_rounds_begin (RunnRounds *self, const RunnLoop *loop, RunnEval *eval, GErro
     return TRUE;
 
   g_autoptr (RunnValue) count = runn_code_evaluate (&loop->count, eval, error);
-  return count != NULL && (read_count (count, &self->count) ||
-                           runn_set_error_at (error, RUNN_ERROR_EVAL, loop->text, loop->count.node->span,
-                                              "the loop's count is %s, not a number", runn_value_describe_kind (count)));
+  return count != NULL &&
+         (read_count (count, &self->count) ||
+          runn_set_error_at (error, RUNN_ERROR_EVAL, loop->text, loop->count.node->span,
+                             "the loop's count is %s, not a number",
+                             runn_value_describe_kind (count)));
 }
 
 gboolean
@@ -63,7 +66,9 @@ next_delay (const RunnRounds *self)
   if (loop->interval >= 0)
     return (double) loop->interval;
 
-  double delay = self->index == 0 ? (double) loop->min_interval : self->delay * (loop->multiplier > 1 ? loop->multiplier : DEFAULT_MULTIPLIER);
+  double delay = self->index == 0
+                     ? (double) loop->min_interval
+                     : self->delay * (loop->multiplier > 1 ? loop->multiplier : DEFAULT_MULTIPLIER);
   delay = MIN (delay, loop->max_interval > 0 ? (double) loop->max_interval : LONGEST_DELAY);
   if (loop->jitter > 0 && loop->jitter < 1)
     delay *= g_random_double_range (1 - loop->jitter, 1 + loop->jitter);
@@ -78,7 +83,8 @@ runn_rounds_advance (RunnRounds *self, gboolean has_failed, gint64 *next_at)
     {
       if (self->failed_rounds == NULL)
         self->failed_rounds = g_string_new (NULL);
-      g_string_append_printf (self->failed_rounds, "%s%" G_GUINT64_FORMAT, self->failures > 1 ? ", " : "", self->index);
+      g_string_append_printf (self->failed_rounds, "%s%" G_GUINT64_FORMAT,
+                              self->failures > 1 ? ", " : "", self->index);
     }
   if (self->has_held || self->index + 1 >= self->count)
     return FALSE;
@@ -93,12 +99,15 @@ static char *
 describe_failure (const RunnRounds *self, const RunnFinding *last)
 {
   if (self->loop->until.expr == NULL)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " rounds failed, at i = %s%s", self->failures, self->count,
-                            self->failed_rounds->str, self->failures > NAMED_ROUNDS ? "…" : "");
+    return g_strdup_printf (
+        "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " rounds failed, at i = %s%s", self->failures,
+        self->count, self->failed_rounds->str, self->failures > NAMED_ROUNDS ? "…" : "");
   if (self->has_held)
     return g_strdup_printf ("its last round failed, at i = %" G_GUINT64_FORMAT, self->index);
-  return g_strdup_printf ("`until` did not hold in %" G_GUINT64_FORMAT " round%s%s%s", self->count, self->count == 1 ? "" : "s",
-                          last != NULL ? ", and the last one failed: " : "", last != NULL ? last->problem.cause : "");
+  return g_strdup_printf ("`until` did not hold in %" G_GUINT64_FORMAT " round%s%s%s", self->count,
+                          self->count == 1 ? "" : "s",
+                          last != NULL ? ", and the last one failed: " : "",
+                          last != NULL ? last->problem.cause : "");
 }
 
 RunnFinding *
@@ -112,7 +121,8 @@ runn_rounds_judge (RunnRounds *self, RunnTrail *trail, const RunnFinding *last)
   g_autofree char *context = g_strconcat ("loop failed on ", name, NULL);
   g_autofree char *cause = describe_failure (self, last);
   gboolean is_summary = until->expr == NULL || self->has_held;
-  RunnFinding *finding = runn_finding_new (context, cause, self->loop->text, is_summary ? self->loop->span : until->node->span);
+  RunnFinding *finding = runn_finding_new (context, cause, self->loop->text,
+                                           is_summary ? self->loop->span : until->node->span);
   finding->problem.is_summary = is_summary;
   if (!is_summary)
     {

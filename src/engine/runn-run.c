@@ -11,7 +11,10 @@
 #define MAX_INCLUDE_DEPTH 200
 
 RunnRun *
-runn_run_new (RunnSuite *suite, const char *id, void (*done) (RunnFrame *root, gpointer user_data), gpointer user_data)
+runn_run_new (RunnSuite *suite,
+              const char *id,
+              void (*done) (RunnFrame *root, gpointer user_data),
+              gpointer user_data)
 {
   RunnRun *self = g_new (RunnRun, 1);
   *self = (RunnRun){ .suite = suite, .id = id, .done = done, .user_data = user_data };
@@ -34,7 +37,8 @@ static RunnFinding *
 new_finding_here (RunnTrail *trail, const char *message)
 {
   const RunnStep *step = trail->step;
-  return runn_finding_new (NULL, message, step != NULL ? step->text : trail->book->text, step != NULL ? step->span : (RunnSpan){ 0 });
+  return runn_finding_new (NULL, message, step != NULL ? step->text : trail->book->text,
+                           step != NULL ? step->span : (RunnSpan){ 0 });
 }
 
 static void
@@ -42,7 +46,9 @@ warn (const char *message, gpointer user_data)
 {
   RunnFrame *frame = user_data;
   const RunnCode *code = frame->code;
-  runn_frame_warn (frame, code != NULL ? runn_finding_new (NULL, message, code->text, code->node->span) : new_finding_here (frame->trail, message));
+  runn_frame_warn (frame, code != NULL
+                              ? runn_finding_new (NULL, message, code->text, code->node->span)
+                              : new_finding_here (frame->trail, message));
 }
 
 static GRand *
@@ -52,20 +58,36 @@ get_random (gpointer frame)
   const RunnSuiteOptions *options = &run->suite->options;
   if (run->random == NULL)
     {
-      guint32 seed[] = { (guint32) options->seed, (guint32) (options->seed >> 32), g_str_hash (run->id) };
-      run->random = options->has_seed ? g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed)) : g_rand_new ();
+      guint32 seed[] = { (guint32) options->seed, (guint32) (options->seed >> 32),
+                         g_str_hash (run->id) };
+      run->random = options->has_seed ? g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed))
+                                      : g_rand_new ();
     }
   return run->random;
 }
 
 gpointer
-runn_run_push (RunnRun *self, gsize size, RunnTrail *trail_take, GCancellable *cancellable, RunnPhaseFunc phase, GDestroyNotify clear)
+runn_run_push (RunnRun *self,
+               gsize size,
+               RunnTrail *trail_take,
+               GCancellable *cancellable,
+               RunnPhaseFunc phase,
+               GDestroyNotify clear)
 {
-  static const RunnEvalHost host = { .look_up = look_up, .read_file = read_file, .warn = warn, .get_random = get_random };
+  static const RunnEvalHost host = {
+    .look_up = look_up, .read_file = read_file, .warn = warn, .get_random = get_random
+  };
   RunnFrame *frame = g_malloc0 (size);
-  *frame = (RunnFrame){ .run = self, .below = self->top, .phase = phase, .clear = clear, .trail = trail_take,
-                        .cancellable = g_object_ref (cancellable), .started_at = g_get_monotonic_time (),
-                        .eval = { .host = &host, .user_data = frame, .can_ask = self->suite->options.ask != NULL } };
+  *frame = (RunnFrame){
+    .run = self,
+    .below = self->top,
+    .phase = phase,
+    .clear = clear,
+    .trail = trail_take,
+    .cancellable = g_object_ref (cancellable),
+    .started_at = g_get_monotonic_time (),
+    .eval = { .host = &host, .user_data = frame, .can_ask = self->suite->options.ask != NULL }
+  };
   return self->top = frame;
 }
 
@@ -156,7 +178,9 @@ runn_run_check_depth (RunnRun *self, GError **error)
   if (self->depth <= MAX_INCLUDE_DEPTH)
     return TRUE;
   self->is_runaway = TRUE;
-  g_set_error (error, RUNN_ERROR, RUNN_ERROR_LIMIT, "runbooks include or need each other more than %d deep; is there a cycle?", MAX_INCLUDE_DEPTH);
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_LIMIT,
+               "runbooks include or need each other more than %d deep; is there a cycle?",
+               MAX_INCLUDE_DEPTH);
   return FALSE;
 }
 
@@ -215,7 +239,8 @@ runn_frame_ask (RunnFrame *self, GError *error)
       error->code = RUNN_ERROR_INVALID;
       return FALSE;
     }
-  runn_suite_ask_async (self->run->suite, self->eval.question, self->cancellable, answered_cb, self);
+  runn_suite_ask_async (self->run->suite, self->eval.question, self->cancellable, answered_cb,
+                        self);
   return TRUE;
 }
 

@@ -29,7 +29,7 @@ struct _RunnFrame
   gint64 started_at; /* on the monotonic clock */
 
   RunnView view;
-  RunnEval eval; /* over the view; its log lasts for one phase */
+  RunnEval eval;        /* over the view; its log lasts for one phase */
   const RunnCode *code; /* being evaluated, for placing a warning; nullable */
   GError *unanswered;   /* why the last question got no answer */
   RunnRounds rounds;
@@ -47,21 +47,29 @@ struct _RunnRun
   RunnFrame *top;
   const char *id;
   GRand *random;
-  guint depth;          /* of includes */
-  gboolean is_runaway;  /* includes went too deep, so nothing more is started */
+  guint depth;         /* of includes */
+  gboolean is_runaway; /* includes went too deep, so nothing more is started */
   void (*done) (RunnFrame *root, gpointer user_data);
   gpointer user_data;
 };
 
 /* Push a first frame and then call runn_run_start(). The run frees itself after @done. */
-RunnRun *runn_run_new (RunnSuite *suite, const char *id, void (*done) (RunnFrame *root, gpointer user_data), gpointer user_data);
+RunnRun *runn_run_new (RunnSuite *suite,
+                       const char *id,
+                       void (*done) (RunnFrame *root, gpointer user_data),
+                       gpointer user_data);
 void runn_run_start (RunnRun *self);
 void runn_run_resume (RunnRun *self);
 /* Fails, and marks the run as a runaway, if one more runbook would nest too deep. */
 gboolean runn_run_check_depth (RunnRun *self, GError **error);
 
 /* A frame of @size bytes, zeros but for its RunnFrame, on top of the run. */
-gpointer runn_run_push (RunnRun *self, gsize size, RunnTrail *trail_take, GCancellable *cancellable, RunnPhaseFunc phase, GDestroyNotify clear);
+gpointer runn_run_push (RunnRun *self,
+                        gsize size,
+                        RunnTrail *trail_take,
+                        GCancellable *cancellable,
+                        RunnPhaseFunc phase,
+                        GDestroyNotify clear);
 
 /* Each of these ends a phase. */
 RunnProgress runn_frame_go_to (RunnFrame *self, RunnPhaseFunc phase);
@@ -76,7 +84,11 @@ gboolean runn_frame_is_stopped (RunnFrame *self);
 /* Fills in what every event has, and emits it if anyone listens. */
 void runn_frame_emit (RunnFrame *self, RunnEvent draft);
 /* A FINISHED event with the frame's outcome. @exchange may be NULL. */
-void runn_frame_emit_end (RunnFrame *self, RunnEventKind kind, RunnTrail *trail, gint64 started_at, const RunnExchange *exchange);
+void runn_frame_emit_end (RunnFrame *self,
+                          RunnEventKind kind,
+                          RunnTrail *trail,
+                          gint64 started_at,
+                          const RunnExchange *exchange);
 void runn_frame_warn (RunnFrame *self, RunnFinding *warning_take);
 void runn_frame_warn_of_all (RunnFrame *self, GPtrArray *placed_errors);
 

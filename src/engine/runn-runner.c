@@ -32,7 +32,10 @@ runn_task_return_value (GTask *task, RunnValue *value_take)
 }
 
 void
-runn_runner_open_async (RunnRunner *self, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+runn_runner_open_async (RunnRunner *self,
+                        GCancellable *cancellable,
+                        GAsyncReadyCallback callback,
+                        gpointer user_data)
 {
   RUNN_RUNNER_GET_IFACE (self)->open (self, g_task_new (self, cancellable, callback, user_data));
 }
@@ -44,9 +47,14 @@ runn_runner_open_finish (RunnRunner *self, GAsyncResult *result, GError **error)
 }
 
 void
-runn_runner_run_async (RunnRunner *self, RunnCall *call, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+runn_runner_run_async (RunnRunner *self,
+                       RunnCall *call,
+                       GCancellable *cancellable,
+                       GAsyncReadyCallback callback,
+                       gpointer user_data)
 {
-  RUNN_RUNNER_GET_IFACE (self)->run (self, call, g_task_new (self, cancellable, callback, user_data));
+  RUNN_RUNNER_GET_IFACE (self)->run (self, call,
+                                     g_task_new (self, cancellable, callback, user_data));
 }
 
 RunnValue *

@@ -45,8 +45,11 @@ runn_scheduler_new (RunnSuite *suite, GError **error)
   for (guint i = 0; i < self->count; i++)
     {
       const RunnPlanEntry *entry = suite->plan->entries->pdata[i];
-      self->jobs[i] = (Job){ .scheduler = self, .entry = entry, .vars = runn_suite_read_vars (suite, entry->book, error) };
-      if (self->jobs[i].vars == NULL || !runn_book_check_runners (suite, entry->book, self->jobs[i].vars, error))
+      self->jobs[i] = (Job){ .scheduler = self,
+                             .entry = entry,
+                             .vars = runn_suite_read_vars (suite, entry->book, error) };
+      if (self->jobs[i].vars == NULL ||
+          !runn_book_check_runners (suite, entry->book, self->jobs[i].vars, error))
         return NULL;
     }
   return g_steal_pointer (&self);
@@ -88,7 +91,8 @@ job_done (RunnFrame *root, gpointer user_data)
   Job *job = user_data;
   RunnScheduler *self = job->scheduler;
   const RunnBookFrame *book = (RunnBookFrame *) root;
-  job->state = root->outcome == RUNN_OUTCOME_FAILURE || book->start.is_skipped ? JOB_BROKEN : JOB_USABLE;
+  job->state =
+      root->outcome == RUNN_OUTCOME_FAILURE || book->start.is_skipped ? JOB_BROKEN : JOB_USABLE;
   job->names = runn_value_ref (book->pass->store.names);
   for (GStrv key = job->entry->book->concurrency; *key != NULL; key++)
     g_hash_table_remove (self->held_keys, *key);
@@ -111,10 +115,12 @@ collect_needs (RunnScheduler *self, const Job *job, char **skip_reason)
       const Job *needed = &self->jobs[job->entry->needs[i]];
       if (needed->state == JOB_BROKEN)
         {
-          *skip_reason = g_strdup_printf ("it needs %s, which did not pass", needed->entry->book->path);
+          *skip_reason =
+              g_strdup_printf ("it needs %s, which did not pass", needed->entry->book->path);
           return NULL;
         }
-      runn_builder_put_entry (&map, ((RunnNeed *) needs->pdata[i])->key, runn_value_ref (needed->names));
+      runn_builder_put_entry (&map, ((RunnNeed *) needs->pdata[i])->key,
+                              runn_value_ref (needed->names));
     }
   return needs->len == 0 ? NULL : runn_builder_end_map (&map);
 }
@@ -132,16 +138,23 @@ start_job (RunnScheduler *self, Job *job)
   g_autoptr (RunnValue) needs = collect_needs (self, job, &skip_reason);
   g_autoptr (RunnValue) vars = g_steal_pointer (&job->vars);
   RunnRun *run = runn_run_new (suite, job->entry->id, job_done, job);
-  runn_book_frame_push (run, &(RunnBookStart){ .book = job->entry->book, .vars = vars, .switches = runn_suite_get_switches (suite),
-                                               .cancellable = suite->stop, .needs = needs, .skip_reason = skip_reason,
-                                               .is_skipped = skip_reason != NULL || g_cancellable_is_cancelled (suite->stop) });
+  runn_book_frame_push (run,
+                        &(RunnBookStart){ .book = job->entry->book,
+                                          .vars = vars,
+                                          .switches = runn_suite_get_switches (suite),
+                                          .cancellable = suite->stop,
+                                          .needs = needs,
+                                          .skip_reason = skip_reason,
+                                          .is_skipped = skip_reason != NULL ||
+                                                        g_cancellable_is_cancelled (suite->stop) });
   runn_run_start (run);
 }
 
 static void
 start_jobs (RunnScheduler *self)
 {
-  for (guint i = self->first_waiting; i < self->count && self->running < MAX (self->suite->options.concurrency, 1); i++)
+  for (guint i = self->first_waiting;
+       i < self->count && self->running < MAX (self->suite->options.concurrency, 1); i++)
     if (can_start (self, &self->jobs[i]))
       start_job (self, &self->jobs[i]);
   while (self->first_waiting < self->count && self->jobs[self->first_waiting].state != JOB_WAITING)

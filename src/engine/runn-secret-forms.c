@@ -54,7 +54,9 @@ static void
 add_url_forms (const Sink *sink, const char *secret, gsize length)
 {
   /* What stays unescaped in a form, a browser's query, a user name, a path and a raw query. */
-  static const char *const allowed[] = { "", "!*'()", "!$&'()*+,;=", "!$&'()*+,;=:@/", "!$&'()*+,;=:@/?", "!$&'()*+,;=:@/?%" };
+  static const char *const allowed[] = {
+    "", "!*'()", "!$&'()*+,;=", "!$&'()*+,;=:@/", "!$&'()*+,;=:@/?", "!$&'()*+,;=:@/?%"
+  };
   for (gsize i = 0; i < G_N_ELEMENTS (allowed); i++)
     {
       g_autofree char *escaped = g_uri_escape_bytes ((const guint8 *) secret, length, allowed[i]);
@@ -103,7 +105,10 @@ add_lines (const Sink *sink, const char *secret)
 }
 
 void
-runn_secret_for_each_form (const char *secret, gsize length, RunnSecretFormFunc add, gpointer user_data)
+runn_secret_for_each_form (const char *secret,
+                           gsize length,
+                           RunnSecretFormFunc add,
+                           gpointer user_data)
 {
   const Sink sink = { add, user_data };
   add (secret, length, FALSE, user_data);

@@ -28,13 +28,16 @@ find_runner_type (RunnPass *pass, const RunnStep *step)
     return step->runner_key;
   const RunnSlot *slot = g_hash_table_lookup (pass->slots, step->runner_key);
   const RunnRunnerKind *kind = slot != NULL ? slot->kind : step->runner_kind;
-  return kind != NULL ? kind->name : runn_step_find_custom_runner (pass, step) != NULL ? "include" : NULL;
+  return kind != NULL                                        ? kind->name
+         : runn_step_find_custom_runner (pass, step) != NULL ? "include"
+                                                             : NULL;
 }
 
 static RunnTrail *
 new_trail (RunnPass *pass, const RunnStep *step)
 {
-  return runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_STEP, .parent = pass->trail, .book = pass->book, .step = step });
+  return runn_trail_new ((RunnTrail){
+      .kind = RUNN_TRAIL_STEP, .parent = pass->trail, .book = pass->book, .step = step });
 }
 
 void
@@ -42,9 +45,13 @@ runn_step_skip (RunnFrame *book_frame, const RunnStep *step)
 {
   RunnPass *pass = book_frame->view.pass;
   g_autoptr (RunnTrail) trail = new_trail (pass, step);
-  RunnEvent event = { .kind = RUNN_EVENT_STEP_STARTED, .trail = trail, .outcome = RUNN_OUTCOME_SKIPPED, .skip = RUNN_SKIP_NOT_REACHED,
+  RunnEvent event = { .kind = RUNN_EVENT_STEP_STARTED,
+                      .trail = trail,
+                      .outcome = RUNN_OUTCOME_SKIPPED,
+                      .skip = RUNN_SKIP_NOT_REACHED,
                       .exchange.runner_type = find_runner_type (pass, step) };
-  runn_store_record (&pass->store, step->index, step->key, pass->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
+  runn_store_record (&pass->store, step->index, step->key,
+                     pass->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
   runn_frame_emit (book_frame, event);
   event.kind = RUNN_EVENT_STEP_FINISHED;
   runn_frame_emit (book_frame, event);
@@ -75,14 +82,16 @@ static void
 set_previous (RunnStepFrame *self, gssize index)
 {
   RunnValue *record = self->step->defer ? NULL : runn_store_get_record (&self->pass->store, index);
-  runn_value_replace (&self->previous, record != NULL ? runn_value_ref (record) : runn_value_empty_map ());
+  runn_value_replace (&self->previous,
+                      record != NULL ? runn_value_ref (record) : runn_value_empty_map ());
   self->frame.view.previous = self->previous;
 }
 
 void
 runn_step_frame_push (RunnRun *run, RunnPass *pass, const RunnStep *step, GCancellable *cancellable)
 {
-  RunnStepFrame *self = runn_run_push (run, sizeof (RunnStepFrame), new_trail (pass, step), cancellable, start_step, step_frame_clear);
+  RunnStepFrame *self = runn_run_push (run, sizeof (RunnStepFrame), new_trail (pass, step),
+                                       cancellable, start_step, step_frame_clear);
   self->pass = self->frame.view.pass = runn_pass_ref (pass);
   self->step = step;
   self->round = runn_trail_ref (self->frame.trail);
@@ -105,7 +114,8 @@ explain_stop (RunnStepFrame *self)
 {
   g_autoptr (GString) message = g_string_new ("it was stopped");
   if (self->has_timed_out)
-    runn_format_duration (g_string_assign (message, "it took longer than its timeout of "), self->step->timeout);
+    runn_format_duration (g_string_assign (message, "it took longer than its timeout of "),
+                          self->step->timeout);
   return g_error_new_literal (RUNN_ERROR, RUNN_ERROR_FAILED, message->str);
 }
 
@@ -115,7 +125,9 @@ runn_step_frame_fail (RunnStepFrame *self, const char *what, GError *error, Runn
   if (runn_frame_ask (&self->frame, error))
     return RUNN_WAIT;
   g_autoptr (GError) stop = runn_frame_is_stopped (&self->frame) ? explain_stop (self) : NULL;
-  self->is_fatal |= stop != NULL || (error->domain == RUNN_ERROR && error->code != RUNN_ERROR_FAILED && error->code != RUNN_ERROR_EVAL);
+  self->is_fatal |=
+      stop != NULL || (error->domain == RUNN_ERROR && error->code != RUNN_ERROR_FAILED &&
+                       error->code != RUNN_ERROR_EVAL);
   runn_frame_fail (&self->frame, self->round, what, stop != NULL ? stop : error);
   return runn_frame_go_to (&self->frame, then);
 }
@@ -140,16 +152,19 @@ skip_step (RunnFrame *frame)
 static void
 emit_phase (RunnStepFrame *self, RunnPhase phase)
 {
-  runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_PHASE, .trail = self->round, .phase = phase });
+  runn_frame_emit (&self->frame,
+                   (RunnEvent){ .kind = RUNN_EVENT_PHASE, .trail = self->round, .phase = phase });
 }
 
 static RunnProgress
 start_step (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
-  runn_frame_emit (frame, (RunnEvent){ .kind = RUNN_EVENT_STEP_STARTED, .exchange = self->exchange });
+  runn_frame_emit (frame,
+                   (RunnEvent){ .kind = RUNN_EVENT_STEP_STARTED, .exchange = self->exchange });
   if (self->step->index > 0 && self->pass->book->interval > 0)
-    return runn_frame_sleep (frame, frame->started_at + self->pass->book->interval / 1000, check_condition);
+    return runn_frame_sleep (frame, frame->started_at + self->pass->book->interval / 1000,
+                             check_condition);
   return runn_frame_go_to (frame, check_condition);
 }
 
@@ -201,10 +216,12 @@ count_rounds (RunnFrame *frame)
   gboolean only_tests = step->kind == RUNN_STEP_PLAIN && step->dump == NULL && step->bind == NULL;
   if (only_tests && step->test.expr == NULL)
     {
-      error = g_error_new_literal (RUNN_ERROR, RUNN_ERROR_INVALID, "it has no runner, `test`, `bind` or `dump`");
+      error = g_error_new_literal (RUNN_ERROR, RUNN_ERROR_INVALID,
+                                   "it has no runner, `test`, `bind` or `dump`");
       return runn_step_frame_fail (self, "run", error, finish_step);
     }
-  if (only_tests && self->pass->switches.skip_test && (step->loop == NULL || step->loop->until.expr == NULL))
+  if (only_tests && self->pass->switches.skip_test &&
+      (step->loop == NULL || step->loop->until.expr == NULL))
     {
       emit_phase (self, RUNN_PHASE_TEST_SKIPPED);
       return skip_step (frame);
@@ -212,7 +229,8 @@ count_rounds (RunnFrame *frame)
 
   if (step->loop != NULL && !runn_frame_begin_rounds (frame, step->loop, &error))
     return runn_step_frame_fail (self, "loop", error, finish_step);
-  return step->loop != NULL && frame->rounds.count == 0 ? skip_step (frame) : runn_frame_go_to (frame, start_round);
+  return step->loop != NULL && frame->rounds.count == 0 ? skip_step (frame)
+                                                        : runn_frame_go_to (frame, start_round);
 }
 
 static RunnProgress
@@ -226,7 +244,8 @@ start_round (RunnFrame *frame)
     {
       runn_trail_unref (self->round);
       self->round = runn_frame_start_round (frame);
-      runn_value_replace (&self->round_index, frame->view.round = runn_value_new_integer (frame->rounds.index));
+      runn_value_replace (&self->round_index,
+                          frame->view.round = runn_value_new_integer (frame->rounds.index));
       if (frame->rounds.index > 0)
         set_previous (self, self->step->index);
       frame->view.current = NULL;
@@ -239,7 +258,8 @@ start_round (RunnFrame *frame)
   emit_phase (self, RUNN_PHASE_RUNNER);
   if (self->step->kind == RUNN_STEP_DEFINE)
     return runn_frame_go_to (frame, runn_step_frame_define);
-  gboolean includes = self->step->kind == RUNN_STEP_INCLUDE || runn_step_find_custom_runner (self->pass, self->step) != NULL;
+  gboolean includes = self->step->kind == RUNN_STEP_INCLUDE ||
+                      runn_step_find_custom_runner (self->pass, self->step) != NULL;
   return runn_frame_go_to (frame, includes ? runn_step_frame_include : runn_step_frame_call);
 }
 
@@ -262,7 +282,9 @@ static void
 release (RunnStepFrame *self)
 {
   if (!self->has_released && self->exchange.arguments != NULL)
-    runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_EXCHANGE, .trail = self->round, .exchange = self->exchange });
+    runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_EXCHANGE,
+                                                .trail = self->round,
+                                                .exchange = self->exchange });
   self->has_released = TRUE;
   if (self->dump.value == NULL)
     return;
@@ -281,7 +303,8 @@ static void
 ensure_record (RunnStepFrame *self)
 {
   if (self->exchange.record == NULL)
-    runn_step_frame_set_record (self, runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_RECORD));
+    runn_step_frame_set_record (self,
+                                runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_RECORD));
 }
 
 static RunnProgress
@@ -296,7 +319,9 @@ run_dump (RunnFrame *frame)
       ensure_record (self);
     }
 
-  gboolean may_bind_a_secret = self->step->bind != NULL && (self->pass->book->secrets->len > 0 || (self->pass->parent != NULL && self->dump.file == NULL));
+  gboolean may_bind_a_secret =
+      self->step->bind != NULL && (self->pass->book->secrets->len > 0 ||
+                                   (self->pass->parent != NULL && self->dump.file == NULL));
   if (!may_bind_a_secret)
     release (self);
   return runn_frame_go_to (frame, frame->outcome == RUNN_OUTCOME_FAILURE ? end_round : run_bind);
@@ -310,7 +335,8 @@ run_bind (RunnFrame *frame)
     return runn_frame_go_to (frame, run_test);
 
   g_autoptr (GError) error = NULL;
-  RunnValue *names = runn_bindings_apply (self->step->bind, self->pass->store.names, &frame->eval, &error);
+  RunnValue *names =
+      runn_bindings_apply (self->step->bind, self->pass->store.names, &frame->eval, &error);
   if (names == NULL)
     return runn_step_frame_fail (self, "bind", error, end_round);
   runn_value_replace (&self->pass->store.names, names);
@@ -327,11 +353,15 @@ fail_test (RunnStepFrame *self, RunnValue *value, GError *error)
   const RunnCode *test = &self->step->test;
   g_autoptr (GError) falsehood = NULL;
   if (runn_value_is (value, RUNN_VALUE_BOOL))
-    falsehood = runn_error_new_at (RUNN_ERROR_FAILED, test->text, test->node->span, "condition is not true");
+    falsehood = runn_error_new_at (RUNN_ERROR_FAILED, test->text, test->node->span,
+                                   "condition is not true");
   else if (value != NULL)
-    falsehood = runn_error_new_at (RUNN_ERROR_FAILED, test->text, test->node->span, "condition is not true: it gives %s, not a bool", runn_value_describe_kind (value));
+    falsehood = runn_error_new_at (RUNN_ERROR_FAILED, test->text, test->node->span,
+                                   "condition is not true: it gives %s, not a bool",
+                                   runn_value_describe_kind (value));
 
-  RunnFinding *finding = runn_frame_describe_failure (self->round, "test", value != NULL ? falsehood : error);
+  RunnFinding *finding =
+      runn_frame_describe_failure (self->round, "test", value != NULL ? falsehood : error);
   finding->problem.condition = g_strdup (runn_expr_get_source (test->expr));
   finding->explanation = runn_expr_explain (test->expr, &self->frame.eval);
   runn_frame_fail_with (&self->frame, finding);
@@ -365,9 +395,11 @@ record_outcome (RunnStepFrame *self)
 {
   RunnValue *outcome = self->pass->suite->outcome_records[self->frame.outcome];
   RunnValue *record = self->exchange.record;
-  runn_step_frame_set_record (self, record == NULL || runn_value_get_length (record) == 0
-                                        ? runn_value_ref (outcome)
-                                        : runn_map_with_entry (record, runn_map_get_key (outcome, 0), runn_value_ref (runn_map_get_value (outcome, 0))));
+  runn_step_frame_set_record (
+      self, record == NULL || runn_value_get_length (record) == 0
+                ? runn_value_ref (outcome)
+                : runn_map_with_entry (record, runn_map_get_key (outcome, 0),
+                                       runn_value_ref (runn_map_get_value (outcome, 0))));
 }
 
 static RunnProgress
@@ -384,7 +416,9 @@ end_round (RunnFrame *frame)
   if (frame->outcome == RUNN_OUTCOME_FAILURE && !self->has_false_test)
     {
       ensure_record (self);
-      runn_step_frame_set_record (self, runn_map_with (self->exchange.record, "error", runn_value_new_string (frame->finding->problem.message, -1)));
+      runn_step_frame_set_record (
+          self, runn_map_with (self->exchange.record, "error",
+                               runn_value_new_string (frame->finding->problem.message, -1)));
     }
   record_outcome (self);
   return runn_frame_go_to (frame, check_until);
@@ -397,7 +431,8 @@ check_until (RunnFrame *frame)
   g_autoptr (GError) error = NULL;
   gboolean has_reply = frame->outcome != RUNN_OUTCOME_FAILURE || self->has_false_test;
   frame->code = self->step->loop->until.expr != NULL ? &self->step->loop->until : NULL;
-  if (has_reply && !runn_rounds_check (&frame->rounds, &frame->eval, self->pass->suite->options.explains_passes, &error))
+  if (has_reply && !runn_rounds_check (&frame->rounds, &frame->eval,
+                                       self->pass->suite->options.explains_passes, &error))
     {
       if (runn_frame_ask (frame, error))
         return RUNN_WAIT;
@@ -405,7 +440,8 @@ check_until (RunnFrame *frame)
       runn_frame_fail (frame, self->round, "until", error);
       self->is_fatal = TRUE;
     }
-  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->round, frame->rounds.started_at, &self->exchange);
+  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->round, frame->rounds.started_at,
+                       &self->exchange);
 
   gint64 next_at;
   if (self->is_fatal || frame->run->is_runaway)
@@ -423,6 +459,7 @@ finish_step (RunnFrame *frame)
   RunnStepFrame *self = (RunnStepFrame *) frame;
   runn_frame_judge_warning (frame);
   record_outcome (self);
-  runn_frame_emit_end (frame, RUNN_EVENT_STEP_FINISHED, frame->trail, frame->started_at, &self->exchange);
+  runn_frame_emit_end (frame, RUNN_EVENT_STEP_FINISHED, frame->trail, frame->started_at,
+                       &self->exchange);
   return RUNN_DONE;
 }

@@ -44,19 +44,23 @@ struct _RunnStepFrame
   gboolean is_fatal; /* no further round is to start */
 };
 
-void runn_step_frame_push (RunnRun *run, RunnPass *pass, const RunnStep *step, GCancellable *cancellable);
+void runn_step_frame_push (RunnRun *run,
+                           RunnPass *pass,
+                           const RunnStep *step,
+                           GCancellable *cancellable);
 /* Records and reports a step of @book_frame that is not reached. */
 void runn_step_skip (RunnFrame *book_frame, const RunnStep *step);
 
-/* For the files that hold the main runners. Each is a phase, and goes to runn_step_frame_main_done()
- * once the step has its record or has failed. */
+/* For the files that hold the main runners. Each is a phase, and goes to
+ * runn_step_frame_main_done() once the step has its record or has failed. */
 RunnProgress runn_step_frame_call (RunnFrame *frame);
 RunnProgress runn_step_frame_define (RunnFrame *frame);
 RunnProgress runn_step_frame_include (RunnFrame *frame);
 RunnProgress runn_step_frame_main_done (RunnFrame *frame);
 
 /* Fails the round, or asks the question that @error stands for; then goes on from @then. */
-RunnProgress runn_step_frame_fail (RunnStepFrame *self, const char *what, GError *error, RunnPhaseFunc then);
+RunnProgress
+runn_step_frame_fail (RunnStepFrame *self, const char *what, GError *error, RunnPhaseFunc then);
 void runn_step_frame_set_record (RunnStepFrame *self, RunnValue *record_take);
 void runn_step_frame_write (RunnStepFrame *self, RunnStream stream, GBytes *masked);
 /* The custom runner that the step names, or NULL. */

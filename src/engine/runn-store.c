@@ -6,7 +6,8 @@ void
 runn_store_init (RunnStore *self, RunnValue *vars, gboolean has_named_steps)
 {
   self->vars = runn_value_ref (vars);
-  self->steps = has_named_steps ? runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_STEPS) : runn_value_empty_list ();
+  self->steps = has_named_steps ? runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_STEPS)
+                                : runn_value_empty_list ();
   self->names = runn_value_empty_map ();
   self->cookies = runn_value_empty_list ();
 }
@@ -47,5 +48,6 @@ runn_store_get_record (const RunnStore *self, gssize index)
 {
   if (index < 0 || (gsize) index >= runn_value_get_length (self->steps))
     return NULL;
-  return runn_value_is (self->steps, RUNN_VALUE_MAP) ? runn_map_get_value (self->steps, index) : runn_list_get (self->steps, index);
+  return runn_value_is (self->steps, RUNN_VALUE_MAP) ? runn_map_get_value (self->steps, index)
+                                                     : runn_list_get (self->steps, index);
 }

@@ -48,7 +48,11 @@ RunnValue *runn_suite_read_vars (RunnSuite *self, RunnBook *book, GError **error
 RunnValue *runn_suite_get_runn (RunnSuite *self, const RunnBook *book);
 RunnValue *runn_suite_get_functions (RunnSuite *self);
 
-void runn_suite_ask_async (RunnSuite *self, const RunnQuestion *question, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data);
+void runn_suite_ask_async (RunnSuite *self,
+                           const RunnQuestion *question,
+                           GCancellable *cancellable,
+                           GAsyncReadyCallback callback,
+                           gpointer user_data);
 char *runn_suite_ask_finish (RunnSuite *self, GAsyncResult *result, GError **error);
 
 G_END_DECLS

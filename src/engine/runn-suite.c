@@ -40,8 +40,9 @@ static void
 runn_suite_class_init (RunnSuiteClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = runn_suite_finalize;
-  event_signal = g_signal_new ("event", RUNN_TYPE_SUITE, G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                               RUNN_TYPE_EVENT | G_SIGNAL_TYPE_STATIC_SCOPE);
+  event_signal =
+      g_signal_new ("event", RUNN_TYPE_SUITE, G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0, NULL, NULL,
+                    NULL, G_TYPE_NONE, 1, RUNN_TYPE_EVENT | G_SIGNAL_TYPE_STATIC_SCOPE);
   for (guint kind = 0; kind < RUNN_N_EVENT_KINDS; kind++)
     event_details[kind] = g_quark_from_static_string (runn_event_kind_get_name (kind));
 }
@@ -54,11 +55,15 @@ runn_suite_init (RunnSuite *self)
   self->stop = g_cancellable_new ();
   self->abandon = g_cancellable_new ();
   self->pool = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
-  self->finished = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) runn_value_unref);
+  self->finished =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) runn_value_unref);
   self->warnings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->runn = runn_map_new (RUNN_ROLE_NONE, "i", runn_value_new_integer (0), "kv", runn_value_empty_map (), NULL);
+  self->runn = runn_map_new (RUNN_ROLE_NONE, "i", runn_value_new_integer (0), "kv",
+                             runn_value_empty_map (), NULL);
   for (guint outcome = 0; outcome < G_N_ELEMENTS (self->outcome_records); outcome++)
-    self->outcome_records[outcome] = runn_map_new (RUNN_ROLE_RECORD, "outcome", runn_value_new_string (runn_outcome_get_name (outcome), -1), NULL);
+    self->outcome_records[outcome] =
+        runn_map_new (RUNN_ROLE_RECORD, "outcome",
+                      runn_value_new_string (runn_outcome_get_name (outcome), -1), NULL);
 }
 
 RunnSuite *
@@ -68,9 +73,12 @@ runn_suite_new (RunnLoader *loader, RunnPlan *plan, const RunnSuiteOptions *opti
   self->loader = runn_loader_ref (loader);
   self->plan = runn_plan_ref (plan);
   self->options = *options;
-  self->options.vars = options->vars != NULL ? runn_value_ref (options->vars) : runn_value_empty_list ();
-  self->options.runners = options->runners != NULL ? runn_value_ref (options->runners) : runn_value_empty_map ();
-  self->options.host_rules = options->host_rules != NULL ? runn_value_ref (options->host_rules) : runn_value_empty_list ();
+  self->options.vars =
+      options->vars != NULL ? runn_value_ref (options->vars) : runn_value_empty_list ();
+  self->options.runners =
+      options->runners != NULL ? runn_value_ref (options->runners) : runn_value_empty_map ();
+  self->options.host_rules =
+      options->host_rules != NULL ? runn_value_ref (options->host_rules) : runn_value_empty_list ();
   runn_mask_set_environment (self->mask, runn_loader_get_environment (loader));
 
   g_autoptr (GError) failure = NULL;
@@ -97,7 +105,10 @@ runn_suite_get_mask (RunnSuite *self)
 }
 
 void
-runn_suite_run_async (RunnSuite *self, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+runn_suite_run_async (RunnSuite *self,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   g_task_set_source_tag (task, runn_suite_run_async);
@@ -134,9 +145,11 @@ void
 runn_suite_warn (RunnSuite *self, RunnTrail *trail, RunnFinding *warning)
 {
   const RunnProblem *problem = &warning->problem;
-  char *identity = g_strdup_printf ("%p:%u:%s", (void *) problem->text, problem->span.start, problem->message);
+  char *identity =
+      g_strdup_printf ("%p:%u:%s", (void *) problem->text, problem->span.start, problem->message);
   if (g_hash_table_add (self->warnings, identity))
-    runn_suite_emit (self, &(RunnEvent){ .kind = RUNN_EVENT_WARNING, .trail = trail, .finding = warning });
+    runn_suite_emit (
+        self, &(RunnEvent){ .kind = RUNN_EVENT_WARNING, .trail = trail, .finding = warning });
 }
 
 RunnSwitches
@@ -149,20 +162,26 @@ runn_suite_get_switches (RunnSuite *self)
 static RunnValue *
 read_option_var (RunnSuite *self, RunnValue *pair, GError **error)
 {
-  g_autoptr (RunnValue) written = runn_map_with_entry (runn_value_empty_map (), runn_list_get (pair, 0), runn_value_ref (runn_list_get (pair, 1)));
-  g_autoptr (RunnValue) read = runn_vars_read_files (written, self->loader, runn_loader_get_directory (self->loader), NULL, NULL, error);
+  g_autoptr (RunnValue) written = runn_map_with_entry (
+      runn_value_empty_map (), runn_list_get (pair, 0), runn_value_ref (runn_list_get (pair, 1)));
+  g_autoptr (RunnValue) read = runn_vars_read_files (
+      written, self->loader, runn_loader_get_directory (self->loader), NULL, NULL, error);
   return read == NULL ? NULL : runn_value_ref (runn_map_get_value (read, 0));
 }
 
 RunnValue *
 runn_suite_read_vars (RunnSuite *self, RunnBook *book, GError **error)
 {
-  g_autoptr (RunnValue) vars = runn_vars_read_files (book->vars, self->loader, book->directory, NULL, &book->vars_tree, error);
+  g_autoptr (RunnValue) vars = runn_vars_read_files (book->vars, self->loader, book->directory,
+                                                     NULL, &book->vars_tree, error);
   for (gsize i = 0; vars != NULL && i < runn_value_get_length (self->options.vars); i++)
     {
       RunnValue *pair = runn_list_get (self->options.vars, i);
       g_autoptr (RunnValue) value = read_option_var (self, pair, error);
-      runn_value_replace (&vars, value == NULL ? NULL : runn_vars_with_path (vars, runn_value_get_string (runn_list_get (pair, 0)), value));
+      runn_value_replace (
+          &vars, value == NULL ? NULL
+                               : runn_vars_with_path (
+                                     vars, runn_value_get_string (runn_list_get (pair, 0)), value));
     }
   return g_steal_pointer (&vars);
 }
@@ -179,7 +198,9 @@ runn_suite_get_runn (RunnSuite *self, const RunnBook *book)
       {
         RunnValue *input = self->options.read_stdin (self->options.user_data);
         self->options.read_stdin = NULL;
-        runn_value_replace (&self->runn, runn_map_with (self->runn, "stdin", input != NULL ? input : runn_value_null ()));
+        runn_value_replace (
+            &self->runn,
+            runn_map_with (self->runn, "stdin", input != NULL ? input : runn_value_null ()));
         break;
       }
   return self->runn;
@@ -197,7 +218,8 @@ runn_suite_get_functions (RunnSuite *self)
   static const RunnEvalHost host = { .look_up = look_up_nothing };
   if (self->functions == NULL)
     {
-      g_autoptr (RunnExpr) expr = runn_expr_new ("{faker: faker, hash: hash, jwt: jwt}", -1, RUNN_EXPR_BARE);
+      g_autoptr (RunnExpr) expr =
+          runn_expr_new ("{faker: faker, hash: hash, jwt: jwt}", -1, RUNN_EXPR_BARE);
       g_auto (RunnEval) eval = { .host = &host };
       self->functions = runn_expr_evaluate (expr, &eval, NULL, NULL);
     }
@@ -226,11 +248,17 @@ static void
 ask_first_question (RunnSuite *self)
 {
   GTask *waiting = g_queue_peek_head (&self->questions);
-  self->options.ask (g_task_get_task_data (waiting), g_task_new (self, g_task_get_cancellable (waiting), asked_cb, NULL), self->options.user_data);
+  self->options.ask (g_task_get_task_data (waiting),
+                     g_task_new (self, g_task_get_cancellable (waiting), asked_cb, NULL),
+                     self->options.user_data);
 }
 
 void
-runn_suite_ask_async (RunnSuite *self, const RunnQuestion *question, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+runn_suite_ask_async (RunnSuite *self,
+                      const RunnQuestion *question,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
 {
   GTask *task = g_task_new (self, cancellable, callback, user_data);
   g_task_set_task_data (task, (gpointer) question, NULL);

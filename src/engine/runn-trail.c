@@ -41,7 +41,8 @@ append_id (GString *id, const RunnTrail *trail)
   else
     append_id (id, trail->parent);
   if (trail->kind == RUNN_TRAIL_STEP)
-    g_string_append_printf (id, "%cstep=%u", strchr (id->str, '?') == NULL ? '?' : '&', trail->step->index);
+    g_string_append_printf (id, "%cstep=%u", strchr (id->str, '?') == NULL ? '?' : '&',
+                            trail->step->index);
 }
 
 char *
@@ -58,7 +59,8 @@ runn_trail_dup_name (RunnTrail *self)
   GString *name = g_string_new (NULL);
   g_string_printf (name, "\"%s\"", self->book->desc);
   if (self->step != NULL)
-    g_string_append_printf (name, self->book->has_named_steps ? ".steps.%s" : ".steps[%s]", runn_value_get_string (self->step->key));
+    g_string_append_printf (name, self->book->has_named_steps ? ".steps.%s" : ".steps[%s]",
+                            runn_value_get_string (self->step->key));
   if (self->kind == RUNN_TRAIL_ROUND)
     g_string_append_printf (name, ".loop[%" G_GUINT64_FORMAT "]", self->round);
   return g_string_free (name, FALSE);

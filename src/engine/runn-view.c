@@ -57,7 +57,8 @@ static void
 put_all (RunnBuilder *builder, RunnValue *map)
 {
   for (gsize i = 0; i < runn_value_get_length (map); i++)
-    runn_builder_put_entry (builder, runn_map_get_key (map, i), runn_value_ref (runn_map_get_value (map, i)));
+    runn_builder_put_entry (builder, runn_map_get_key (map, i),
+                            runn_value_ref (runn_map_get_value (map, i)));
 }
 
 static void
@@ -116,9 +117,11 @@ RunnValue *
 runn_view_read_file (const RunnView *self, const char *path, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GBytes) contents = runn_loader_read (self->pass->suite->loader, self->pass->book, path, &failure);
+  g_autoptr (GBytes) contents =
+      runn_loader_read (self->pass->suite->loader, self->pass->book, path, &failure);
   if (contents != NULL)
-    return runn_value_new_string (g_bytes_get_data (contents, NULL), (gssize) g_bytes_get_size (contents));
+    return runn_value_new_string (g_bytes_get_data (contents, NULL),
+                                  (gssize) g_bytes_get_size (contents));
   if (g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
     return runn_value_null ();
   g_propagate_error (error, g_steal_pointer (&failure));
