@@ -6,11 +6,14 @@ module_recipes = {}
 
 subdir('value')
 subdir('net')
+subdir('openapi')
 subdir('expr')
 subdir('book')
 subdir('engine')
 subdir('runners')
+subdir('convert')
 subdir('report')
+subdir('assist')
 subdir('vcs')
 
 librunn = shared_library(
@@ -36,7 +39,7 @@ endforeach
 
 runn_dep = declare_dependency(
   link_with: librunn,
-  dependencies: [runners_dep, report_dep, vcs_dep],
+  dependencies: [assist_dep, convert_dep, report_dep, vcs_dep],
 )
 
 subdir('cli')
