@@ -1,0 +1,27 @@
+cli_dep = declare_dependency(
+  sources: files(
+    'main.c',
+    'runn-command-completion.c',
+    'runn-command-help.c',
+    'runn-command-list.c',
+    'runn-command-rprof.c',
+    'runn-command-run.c',
+    'runn-env-file.c',
+    'runn-input.c',
+    'runn-option-table.c',
+    'runn-options.c',
+    'runn-outputs.c',
+    'runn-setup.c',
+    'runn-signals.c',
+  ),
+  dependencies: [runn_dep],
+)
+
+# What runn-cli prints from its option table: the file, its arguments and where it is installed.
+datadir = get_option('datadir')
+cli_documents = [
+  ['runn-cli.1', ['help', '--format', 'man'], get_option('mandir') / 'man1'],
+  ['runn-cli.bash', ['completion', 'bash'], datadir / 'bash-completion' / 'completions'],
+  ['_runn-cli', ['completion', 'zsh'], datadir / 'zsh' / 'site-functions'],
+  ['runn-cli.fish', ['completion', 'fish'], datadir / 'fish' / 'vendor_completions.d'],
+]

@@ -1,0 +1,80 @@
+#include "config.h"
+
+#include "runn-commands.h"
+
+#include "runn-debug-log.h"
+#include "runn-input.h"
+#include "runn-outputs.h"
+#include "runn-plain.h"
+#include "runn-setup.h"
+#include "runn-signals.h"
+#include "runn-terminal-report.h"
+
+static RunnTerminalStyle
+choose_style (const RunnOptions *options, RunnConsole *console)
+{
+  if (options->format == NULL || *options->format == '\0')
+    return options->verbose ? RUNN_TERMINAL_VERBOSE : RUNN_TERMINAL_MARKS;
+  if (g_str_equal (options->format, "json"))
+    return RUNN_TERMINAL_ASIDE;
+  if (g_str_equal (options->format, "none"))
+    return RUNN_TERMINAL_NONE;
+  if (!g_str_equal (options->format, "text"))
+    runn_console_note (console, NULL, "warning",
+                       "--format takes json or none; for other reports, see --report");
+  return RUNN_TERMINAL_SUMMARY;
+}
+
+static void
+print_left_out (const RunnPlan *plan, RunnConsole *console)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  for (guint i = 0; i < plan->left_out->len; i++)
+    runn_plain_append_indented (out, "", plan->left_out->pdata[i]);
+  runn_console_print (console, RUNN_STREAM_STDERR, out);
+}
+
+static int
+run_suite (RunnSuite *suite,
+           RunnSetup *setup,
+           RunnOutputs *outputs,
+           RunnOptions *options,
+           RunnConsole *console,
+           GError **error)
+{
+  g_autoptr (RunnResults) results = runn_results_new (
+      suite, runn_loader_get_directory (setup->loader), runn_outputs_get_needs (outputs));
+  g_autoptr (RunnTerminalReport) terminal = runn_terminal_report_new (
+      suite, results, console, choose_style (options, console), setup->suite.concurrency > 1);
+
+  runn_debug_log_listen (suite, console);
+  int status = runn_run_until_signalled (suite, console);
+
+  runn_terminal_report_finish (terminal);
+  runn_outputs_write (outputs, results, console, error);
+  return status;
+}
+
+int
+runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
+{
+  g_autoptr (RunnOutputs) outputs = runn_outputs_new (options, error);
+  g_auto (RunnSetup) setup = { 0 };
+
+  if (outputs == NULL || !runn_setup_init (&setup, options, console, error))
+    return EXIT_FAILURE;
+  if (options->debug)
+    print_left_out (setup.plan, console);
+  if (!runn_setup_require_runbooks (&setup, options, error))
+    return EXIT_FAILURE;
+
+  runn_input_connect (&setup.suite, console);
+  setup.suite.wants_details = options->debug || options->capture != NULL ||
+                              (runn_outputs_get_needs (outputs) & RUNN_RESULTS_PAYLOADS) != 0;
+
+  g_autoptr (RunnSuite) suite = runn_suite_new (setup.loader, setup.plan, &setup.suite, error);
+  if (suite == NULL || !runn_outputs_open (outputs, error))
+    return EXIT_FAILURE;
+  return run_suite (suite, &setup, outputs, options, console, error);
+}

@@ -1,0 +1,171 @@
+#include "config.h"
+
+#include "runn-outputs.h"
+
+#include "runn-error.h"
+#include "runn-reports.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+typedef struct
+{
+  const char *name;
+  RunnReportWriter write;
+  RunnResultsFlags needs;
+  gboolean needs_file;
+} ReportKind;
+
+static const ReportKind kinds[] = {
+  { "json", runn_report_write_json, RUNN_RESULTS_PLAIN, TRUE },
+};
+
+typedef struct
+{
+  RunnReportWriter write;
+  const char *path; /* NULL for the stream */
+  FILE *file;
+  RunnStream stream;
+} Output;
+
+struct _RunnOutputs
+{
+  GArray *outputs;
+  RunnResultsFlags needs;
+};
+
+static const ReportKind *
+find_kind (const char *name, GError **error)
+{
+  g_autoptr (GString) known = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    {
+      if (g_str_equal (kinds[i].name, name))
+        return &kinds[i];
+      g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", kinds[i].name);
+    }
+  runn_options_refuse (error, "report", "\"%s\" is not one of %s", name, known->str);
+  return NULL;
+}
+
+static gboolean
+add_output (RunnOutputs *self, Output output, GError **error)
+{
+  for (guint i = 0; i < self->outputs->len && output.path != NULL; i++)
+    if (g_strcmp0 (g_array_index (self->outputs, Output, i).path, output.path) == 0)
+      return runn_options_refuse (error, "report", "two reports would be written to %s",
+                                  output.path);
+  g_array_append_val (self->outputs, output);
+  return TRUE;
+}
+
+static gboolean
+add_report (RunnOutputs *self, const char *request, RunnStream stream, GError **error)
+{
+  const char *colon = strchrnul (request, ':');
+  const char *path = *colon != '\0' ? colon + 1 : "";
+  g_autofree char *name = g_strndup (request, colon - request);
+  const ReportKind *kind = find_kind (name, error);
+
+  if (kind == NULL)
+    return FALSE;
+  if (kind->needs_file && *path == '\0')
+    return runn_options_refuse (
+        error, "report", "name a file, as in %s:FILE, or %s:- for standard output", name, name);
+
+  gboolean is_printed = *path == '\0' || g_str_equal (path, "-");
+  self->needs |= kind->needs;
+  return add_output (self, (Output){ kind->write, is_printed ? NULL : path, NULL, stream }, error);
+}
+
+RunnOutputs *
+runn_outputs_new (RunnOptions *options, GError **error)
+{
+  g_autoptr (RunnOutputs) self = g_new0 (RunnOutputs, 1);
+  gboolean prints_json = g_strcmp0 (options->format, "json") == 0;
+
+  self->outputs = g_array_new (FALSE, FALSE, sizeof (Output));
+  if (prints_json)
+    add_output (self, (Output){ .write = runn_report_write_json }, NULL);
+  if (options->profile)
+    {
+      self->needs |= RUNN_RESULTS_PROFILE;
+      add_output (
+          self, (Output){ .write = runn_report_write_profile, .path = options->profile_out }, NULL);
+    }
+  for (guint i = 0; i < options->reports->len; i++)
+    if (!add_report (self, options->reports->pdata[i],
+                     prints_json ? RUNN_STREAM_STDERR : RUNN_STREAM_STDOUT, error))
+      return NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+runn_outputs_free (RunnOutputs *self)
+{
+  for (guint i = 0; i < self->outputs->len; i++)
+    g_clear_pointer (&g_array_index (self->outputs, Output, i).file, fclose);
+  g_array_unref (self->outputs);
+  g_free (self);
+}
+
+RunnResultsFlags
+runn_outputs_get_needs (RunnOutputs *self)
+{
+  return self->needs;
+}
+
+static gboolean
+fail_to_write (const Output *output, GError **error)
+{
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_FAILED, "cannot write %s: %s", output->path,
+               g_strerror (errno));
+  return FALSE;
+}
+
+gboolean
+runn_outputs_open (RunnOutputs *self, GError **error)
+{
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      Output *output = &g_array_index (self->outputs, Output, i);
+      if (output->path == NULL)
+        continue;
+
+      g_autofree char *folder = g_path_get_dirname (output->path);
+      if (g_mkdir_with_parents (folder, 0777) == 0)
+        output->file = fopen (output->path, "we");
+      if (output->file == NULL)
+        return fail_to_write (output, error);
+    }
+  return TRUE;
+}
+
+static gboolean
+write_file (Output *output, const GString *text, GError **error)
+{
+  gboolean is_written = fwrite (text->str, 1, text->len, output->file) == text->len;
+  gboolean is_closed = fclose (g_steal_pointer (&output->file)) == 0;
+
+  return (is_written && is_closed) || fail_to_write (output, error);
+}
+
+gboolean
+runn_outputs_write (RunnOutputs *self, RunnResults *results, RunnConsole *console, GError **error)
+{
+  gboolean is_all_written = TRUE;
+
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      Output *output = &g_array_index (self->outputs, Output, i);
+      g_autoptr (GString) text = g_string_new (NULL);
+
+      output->write (results, text);
+      if (output->path == NULL)
+        runn_console_print (console, output->stream, text);
+      else if (!write_file (output, text, is_all_written ? error : NULL))
+        is_all_written = FALSE;
+    }
+  return is_all_written;
+}
