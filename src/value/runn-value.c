@@ -37,9 +37,11 @@ runn_value_ref (RunnValue *self)
 static inline gboolean
 release (RunnValue *self)
 {
+  if (self->storage == RUNN_STORAGE_HEAP)
+    return g_atomic_int_dec_and_test (&self->count);
   if (self->storage == RUNN_STORAGE_ARENA)
     runn_arena_unref (runn_arena_of (self));
-  return self->storage == RUNN_STORAGE_HEAP && g_atomic_int_dec_and_test (&self->count);
+  return FALSE;
 }
 
 static void destroy (RunnValue *self, guint depth, GSList **too_deep);
