@@ -39,7 +39,11 @@ def run(
     argv: list[str], folder: Path, env: dict[str, str], stdin: str = "", limit: float = TIME_LIMIT_S
 ) -> Outcome:
     base = {"PATH": os.environ["PATH"], "HOME": str(folder.parent), "TZ": "UTC", "LANG": "C.UTF-8"}
-    base |= {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+    base |= {
+        name: value
+        for name, value in os.environ.items()
+        if name.endswith(("SAN_OPTIONS", "G_SLICE"))
+    }
     pipe = subprocess.PIPE
     with subprocess.Popen(
         argv,
