@@ -22,6 +22,7 @@ engine_parts += static_library(
     'runn-text.c',
     'runn-value.c',
     'runn-yaml-node.c',
+    'runn-yaml-repairs.c',
     'runn-yaml-scalar.c',
     'runn-yaml.c',
   ),

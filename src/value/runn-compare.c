@@ -28,7 +28,12 @@ static Digits
 digits_of (RunnValue *number)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  runn_format_text (text, number);
+  RunnInteger whole;
+  /* Past 2^53, a double's shortest digits are not its value. */
+  if (number->kind == RUNN_VALUE_DOUBLE && runn_value_get_whole (number, &whole))
+    runn_format_integer (text, whole);
+  else
+    runn_format_text (text, number);
 
   Digits result = { text->str[0] == '-' ? -1 : 1, g_string_new (NULL), 0 };
   gboolean in_fraction = FALSE;

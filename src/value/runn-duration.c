@@ -51,7 +51,11 @@ add_terms (const char *at, RunnDurationSyntax syntax, long double *total)
           is_bare && syntax == RUNN_DURATION_BARE_SECONDS ? RUNN_SECOND : find_unit (name);
       if (end == number || *end != '\0' || unit == 0)
         return FALSE;
-      *total += sign * roundl ((long double) amount * unit);
+      /* A double cannot hold every count of nanoseconds. */
+      long double exact = strchr (number, '.') == NULL && amount < 0x1p64
+                              ? (long double) g_ascii_strtoull (number, NULL, 10)
+                              : amount;
+      *total += sign * roundl (exact * unit);
     }
   return fabsl (*total) < 0x1p63L;
 }

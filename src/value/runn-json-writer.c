@@ -123,6 +123,17 @@ write_map (Writer *self, RunnValue *map, guint depth)
   g_string_append_c (self->out, '}');
 }
 
+/* As JavaScript writes it: 1e-7, not 1e-07. */
+static void
+write_double (GString *out, double value)
+{
+  gsize start = out->len;
+  runn_format_double (out, value, -6, 21);
+  const char *padded = strstr (out->str + start, "e-0");
+  if (padded != NULL)
+    g_string_erase (out, padded + 2 - out->str, 1);
+}
+
 static void
 refuse (Writer *self, const char *fault)
 {
@@ -146,7 +157,7 @@ write_value (Writer *self, RunnValue *value, guint depth)
       break;
     case RUNN_VALUE_DOUBLE:
       if (isfinite (runn_value_get_double (value)))
-        runn_format_double (self->out, runn_value_get_double (value), -6, 21);
+        write_double (self->out, runn_value_get_double (value));
       else
         refuse (self, "infinity or NaN");
       break;

@@ -2,13 +2,13 @@
 
 #include "runn-yaml-private.h"
 
-#include <yaml.h>
-
 #include "runn-error.h"
+#include "runn-yaml-repairs.h"
 
 /* How many nodes aliases may stand for in all, so that a small file cannot cost without end. */
 #define MAX_ALIASED_NODES 5000000
 #define NODES_PER_BLOCK 64
+#define MAX_KEY_LENGTH 1024 /* YAML's own limit */
 
 struct _RunnYaml
 {
@@ -39,28 +39,17 @@ typedef struct
   GPtrArray *open; /* the children of every unfinished list and map */
   gsize aliased_nodes;
   guint deepest;
-  gsize characters; /* a cursor, for turning libyaml's marks into offsets */
-  gsize offset;
+  RunnYamlRepairs *repairs;
+  gboolean is_repaired; /* it gave up, and the text is to be read again */
 } Reader;
 
 static RunnYamlNode *read_node (Reader *self, gboolean is_key, guint depth, GError **error);
 
-static guint
-find_offset (Reader *self, yaml_mark_t mark)
-{
-  gsize length = runn_text_get_length (self->text);
-  for (; self->characters < mark.index && self->offset < length; self->characters++)
-    self->offset = MIN (length, self->offset + g_utf8_skip[(guchar) self->data[self->offset]]);
-  for (; self->characters > mark.index; self->characters--)
-    self->offset = g_utf8_prev_char (self->data + self->offset) - self->data;
-  return self->offset;
-}
-
 static RunnSpan
 get_event_span (Reader *self)
 {
-  guint start = find_offset (self, self->event.start_mark);
-  return (RunnSpan){ start, find_offset (self, self->event.end_mark) };
+  guint start = runn_yaml_repairs_find_offset (self->repairs, self->event.start_mark);
+  return (RunnSpan){ start, runn_yaml_repairs_find_offset (self->repairs, self->event.end_mark) };
 }
 
 /* What people most often meant, where libyaml only names the token that it tripped over. */
@@ -76,6 +65,12 @@ find_hint (Reader *self, guint offset)
     return "; indent with spaces, not tabs";
   if (strstr (text, ": {{") != NULL || strstr (text, "- {{") != NULL)
     return "; put quotes around a value that starts with {{";
+  if (strstr (text, ": !") != NULL && strstr (text, ": !!") == NULL)
+    return "; put quotes around a value that starts with !";
+  if (g_str_has_prefix (self->parser.problem, "mapping values are not allowed") &&
+      offset - span.start > MAX_KEY_LENGTH)
+    return "; a key has at most " G_STRINGIFY (
+        MAX_KEY_LENGTH) " characters, so move the rest into a variable";
   if (g_str_has_prefix (self->parser.problem, "mapping values are not allowed"))
     return "; check the indentation, and put quotes around a value that holds \": \"";
   if (g_str_has_prefix (self->parser.problem, "did not find expected key") ||
@@ -90,7 +85,9 @@ report_syntax_error (Reader *self, GError **error)
   const yaml_parser_t *parser = &self->parser;
   if (parser->error == YAML_READER_ERROR)
     {
-      guint offset = parser->problem_offset;
+      yaml_mark_t mark = { .index = g_utf8_strlen ((const char *) parser->input.string.start,
+                                                   parser->problem_offset) };
+      guint offset = runn_yaml_repairs_find_offset (self->repairs, mark);
       return runn_set_error_at (error, RUNN_ERROR_SYNTAX, self->text, (RunnSpan){ offset, offset },
                                 "invalid YAML: %s; the file must be UTF-8 text", parser->problem);
     }
@@ -100,7 +97,8 @@ report_syntax_error (Reader *self, GError **error)
       parser->context != NULL && (strstr (parser->context, "simple key") != NULL ||
                                   strstr (parser->problem, "end of stream") != NULL ||
                                   strstr (parser->problem, "expected ','") != NULL);
-  guint offset = find_offset (self, is_earlier ? parser->context_mark : parser->problem_mark);
+  guint offset = runn_yaml_repairs_find_offset (self->repairs, is_earlier ? parser->context_mark
+                                                                          : parser->problem_mark);
   return runn_set_error_at (
       error, RUNN_ERROR_SYNTAX, self->text, (RunnSpan){ offset, offset }, "invalid YAML: %s%s%s%s",
       parser->problem, parser->context != NULL ? " " : "",
@@ -111,7 +109,11 @@ static gboolean
 advance (Reader *self, GError **error)
 {
   yaml_event_delete (&self->event);
-  return yaml_parser_parse (&self->parser, &self->event) || report_syntax_error (self, error);
+  if (yaml_parser_parse (&self->parser, &self->event))
+    return TRUE;
+  report_syntax_error (self, error);
+  self->is_repaired = runn_yaml_repairs_mend_error (self->repairs, &self->parser);
+  return FALSE;
 }
 
 static RunnYamlNode *
@@ -229,7 +231,8 @@ read_alias (Reader *self, guint depth, GError **error)
     {
       runn_set_error_at (
           error, RUNN_ERROR_SYNTAX, self->text, node->span,
-          "no anchor &%s comes before this alias; put quotes around text that starts with *", name);
+          "no anchor &%.*s comes before this alias; put quotes around text that starts with *",
+          (int) (node->span.end - node->span.start - 1), self->data + node->span.start + 1);
       return NULL;
     }
 
@@ -378,6 +381,20 @@ refuse_key (Reader *self, const RunnYamlNode *key, GError **error)
                   error);
 }
 
+/* To libyaml, `{id:1}` has the key `id:1` and no value. */
+static gboolean
+check_colon (Reader *self, const RunnYamlNode *key, const RunnYamlNode *value, GError **error)
+{
+  const char *colon = memchr (self->data + key->span.start, ':', key->span.end - key->span.start);
+  if (key->style != RUNN_YAML_PLAIN || key->is_alias || colon == NULL || colon[1] == '/' ||
+      value->span.end > value->span.start ||
+      self->data[key->span.end + strspn (self->data + key->span.end, " \t")] == ':')
+    return TRUE;
+  self->is_repaired = runn_yaml_repairs_insert_space (self->repairs, colon + 1 - self->data);
+  return runn_set_error_at (error, RUNN_ERROR_SYNTAX, self->text, key->span,
+                            "put a space after the colon");
+}
+
 static RunnYamlNode *
 read_collection (Reader *self, guint depth, GError **error)
 {
@@ -403,6 +420,9 @@ read_collection (Reader *self, guint depth, GError **error)
         return NULL;
       if (is_key && !runn_value_is (child->value, RUNN_VALUE_STRING))
         return refuse_key (self, child, error);
+      if (is_map && is_flow && !is_key &&
+          !check_colon (self, self->open->pdata[self->open->len - 1], child, error))
+        return NULL;
       node->span.end = MAX (node->span.end, child->span.end);
       g_ptr_array_add (self->open, child);
     }
@@ -477,31 +497,44 @@ read_document (Reader *self, GError **error)
   return root;
 }
 
-RunnYaml *
-runn_yaml_read (RunnText *text, RunnYamlSubstitute substitute, gpointer user_data, GError **error)
+static RunnYaml *
+read_once (Reader *reader, GError **error)
 {
   g_autoptr (RunnYaml) self = g_atomic_rc_box_new0 (RunnYaml);
-  self->text = runn_text_ref (text);
+  self->text = runn_text_ref (reader->text);
   self->warnings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
   self->blocks = g_ptr_array_new_with_free_func (g_free);
 
   g_autoptr (GHashTable) anchors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
-  Reader reader = { .document = self,
-                    .text = text,
-                    .data = runn_text_get_data (text),
-                    .substitute = substitute,
-                    .user_data = user_data,
-                    .anchors = anchors,
-                    .open = open };
-  yaml_parser_initialize (&reader.parser);
-  yaml_parser_set_encoding (&reader.parser, YAML_UTF8_ENCODING);
-  yaml_parser_set_input_string (&reader.parser, (const guchar *) reader.data,
-                                runn_text_get_length (text));
-  self->root = read_document (&reader, error);
-  yaml_event_delete (&reader.event);
-  yaml_parser_delete (&reader.parser);
+  reader->document = self;
+  reader->anchors = anchors;
+  reader->open = open;
+  yaml_parser_initialize (&reader->parser);
+  yaml_parser_set_encoding (&reader->parser, YAML_UTF8_ENCODING);
+  runn_yaml_repairs_feed (reader->repairs, &reader->parser);
+  self->root = read_document (reader, error);
+  yaml_event_delete (&reader->event);
+  yaml_parser_delete (&reader->parser);
   return self->root == NULL ? NULL : g_steal_pointer (&self);
+}
+
+RunnYaml *
+runn_yaml_read (RunnText *text, RunnYamlSubstitute substitute, gpointer user_data, GError **error)
+{
+  g_autoptr (RunnYamlRepairs) repairs = runn_yaml_repairs_new (text);
+  for (;;)
+    {
+      Reader reader = { .text = text,
+                        .data = runn_text_get_data (text),
+                        .substitute = substitute,
+                        .user_data = user_data,
+                        .repairs = repairs };
+      RunnYaml *self = read_once (&reader, error);
+      if (!reader.is_repaired)
+        return self;
+      g_clear_error (error);
+    }
 }
 
 RunnYaml *

@@ -3,6 +3,9 @@ glib_testing_dep = dependency('glib-testing-0')
 # Each test-NAME.c is one program.
 foreach name : [
   'go-template',
+  'json',
+  'value',
+  'yaml',
 ]
   program = executable(
     'test-' + name,
