@@ -24,6 +24,7 @@ engine_parts += static_library(
     'runn-yaml-node.c',
     'runn-yaml-repairs.c',
     'runn-yaml-scalar.c',
+    'runn-yaml-writer.c',
     'runn-yaml.c',
   ),
   dependencies: [value_dep, gmodule_dep, math_dep, yaml_dep],

@@ -6,6 +6,7 @@ foreach name : [
   'json',
   'value',
   'yaml',
+  'yaml-writer',
 ]
   program = executable(
     'test-' + name,
