@@ -2,7 +2,9 @@
 
 #include "runn-commands.h"
 
+#include "runn-capture.h"
 #include "runn-debug-log.h"
+#include "runn-env-file.h"
 #include "runn-input.h"
 #include "runn-outputs.h"
 #include "runn-plain.h"
@@ -25,6 +27,15 @@ choose_style (const RunnOptions *options, RunnConsole *console)
   return RUNN_TERMINAL_SUMMARY;
 }
 
+static gboolean
+check_capture (RunnOptions *options, GError **error)
+{
+  if (options->capture != NULL && *options->capture == '\0')
+    options->capture = NULL;
+  return options->capture == NULL || g_file_test (options->capture, G_FILE_TEST_IS_DIR) ||
+         runn_options_refuse (error, "capture", "%s is not an existing folder", options->capture);
+}
+
 static void
 print_left_out (const RunnPlan *plan, RunnConsole *console)
 {
@@ -43,8 +54,14 @@ run_suite (RunnSuite *suite,
            RunnConsole *console,
            GError **error)
 {
-  g_autoptr (RunnResults) results = runn_results_new (
-      suite, runn_loader_get_directory (setup->loader), runn_outputs_get_needs (outputs));
+  RunnResultsFlags flags = runn_outputs_get_needs (outputs);
+
+  if (runn_env_get ("RUNN_DISABLE_DEPRECATION_WARNING") != NULL)
+    flags |= RUNN_RESULTS_NO_DEPRECATIONS;
+
+  g_autoptr (RunnCapture) capture = options->capture != NULL ? runn_capture_new (suite) : NULL;
+  g_autoptr (RunnResults) results =
+      runn_results_new (suite, runn_loader_get_directory (setup->loader), flags);
   g_autoptr (RunnTerminalReport) terminal = runn_terminal_report_new (
       suite, results, console, choose_style (options, console), setup->suite.concurrency > 1);
 
@@ -52,7 +69,9 @@ run_suite (RunnSuite *suite,
   int status = runn_run_until_signalled (suite, console);
 
   runn_terminal_report_finish (terminal);
-  runn_outputs_write (outputs, results, console, error);
+  gboolean is_written = runn_outputs_write (outputs, results, console, error);
+  if (capture != NULL)
+    runn_capture_save (capture, options->capture, is_written ? error : NULL);
   return status;
 }
 
@@ -62,7 +81,8 @@ runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
   g_autoptr (RunnOutputs) outputs = runn_outputs_new (options, error);
   g_auto (RunnSetup) setup = { 0 };
 
-  if (outputs == NULL || !runn_setup_init (&setup, options, console, error))
+  if (outputs == NULL || !check_capture (options, error) ||
+      !runn_setup_init (&setup, options, console, error))
     return EXIT_FAILURE;
   if (options->debug)
     print_left_out (setup.plan, console);
@@ -70,8 +90,8 @@ runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
     return EXIT_FAILURE;
 
   runn_input_connect (&setup.suite, console);
-  setup.suite.wants_details = options->debug || options->capture != NULL ||
-                              (runn_outputs_get_needs (outputs) & RUNN_RESULTS_PAYLOADS) != 0;
+  setup.suite.wants_details =
+      options->capture != NULL || (runn_outputs_get_needs (outputs) & RUNN_RESULTS_PAYLOADS) != 0;
 
   g_autoptr (RunnSuite) suite = runn_suite_new (setup.loader, setup.plan, &setup.suite, error);
   if (suite == NULL || !runn_outputs_open (outputs, error))

@@ -17,7 +17,12 @@ typedef struct
 } ReportKind;
 
 static const ReportKind kinds[] = {
+  { "junit", runn_report_write_junit, RUNN_RESULTS_PLAIN, TRUE },
+  { "html", runn_report_write_html, RUNN_RESULTS_PAYLOADS, TRUE },
+  { "markdown", runn_report_write_markdown, RUNN_RESULTS_PLAIN, TRUE },
+  { "tap", runn_report_write_tap, RUNN_RESULTS_PLAIN, TRUE },
   { "json", runn_report_write_json, RUNN_RESULTS_PLAIN, TRUE },
+  { "github", runn_report_write_github, RUNN_RESULTS_PLAIN, FALSE },
 };
 
 typedef struct

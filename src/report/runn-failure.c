@@ -15,11 +15,9 @@ typedef struct
   GHashTable *by_origin; /* see dup_origin(); the failures are lent */
 } Search;
 
-static void
-failure_free (gpointer data)
+void
+runn_failure_free (RunnFailure *self)
 {
-  RunnFailure *self = data;
-
   runn_problem_free (self->problem);
   g_free (self->place);
   g_free (self->operands);
@@ -104,7 +102,8 @@ GPtrArray *
 runn_failures_find (RunnResult *result)
 {
   g_autoptr (GHashTable) by_origin = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Search search = { g_ptr_array_new_with_free_func (failure_free), by_origin };
+  Search search = { g_ptr_array_new_with_free_func ((GDestroyNotify) runn_failure_free),
+                    by_origin };
 
   search_result (&search, result);
   return search.failures;
@@ -119,7 +118,7 @@ add_to_group (GPtrArray *groups, GHashTable *by_cause, RunnFailure *failure_take
 
   if (group == NULL)
     {
-      group = g_ptr_array_new_with_free_func (failure_free);
+      group = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_failure_free);
       g_ptr_array_add (groups, group);
       g_hash_table_insert (by_cause, g_steal_pointer (&cause), group);
     }

@@ -14,6 +14,8 @@ typedef struct
   GPtrArray *repeats;   /* results of the same step that failed alike in later rounds */
 } RunnFailure;
 
+void runn_failure_free (RunnFailure *self);
+
 /* The RunnFailures of @result and all inside it. Rounds that `until` tried again are not among
  * them. */
 GPtrArray *runn_failures_find (RunnResult *result);

@@ -87,6 +87,16 @@ runn_plain_append_markup (GString *out, const char *text)
   g_string_append (out, markup);
 }
 
+void
+runn_plain_append_attribute (GString *out, const char *name, const char *value)
+{
+  g_autofree char *line = runn_plain_dup (value, RUNN_PLAIN_LINE);
+
+  g_string_append_printf (out, " %s=\"", name);
+  runn_plain_append_markup (out, line);
+  g_string_append_c (out, '"');
+}
+
 char *
 runn_plain_dup_start (const char *text, gsize length, gsize limit, guint line_limit)
 {

@@ -18,8 +18,10 @@ void runn_plain_append (GString *out, const char *text, gssize length, RunnPlain
 char *runn_plain_dup (const char *text, RunnPlainStyle style);
 /* Each line of @text after @prefix, and with a line feed. */
 void runn_plain_append_indented (GString *out, const char *prefix, const char *text);
-/* As XML or HTML, fit for content and for a quoted attribute. */
+/* As the content of an XML or HTML element. */
 void runn_plain_append_markup (GString *out, const char *text);
+/* ` name="value"`, with the value on one line. */
+void runn_plain_append_attribute (GString *out, const char *name, const char *value);
 /* At most about @limit bytes and @line_limit lines, then how much is left out. Mask before this. */
 char *runn_plain_dup_start (const char *text, gsize length, gsize limit, guint line_limit);
 /* The columns that a harmless line takes on a terminal. */

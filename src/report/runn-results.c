@@ -2,6 +2,8 @@
 
 #include "runn-results.h"
 
+#include "runn-excerpt.h"
+
 guint
 runn_result_count_children (const RunnResult *self)
 {
@@ -184,7 +186,11 @@ finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 static void
 warning_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 {
-  g_ptr_array_add (self->warnings, runn_event_ref (event));
+  g_autoptr (RunnProblem) problem = runn_event_dup_problem (event, RUNN_MASK_AS_STARS);
+
+  if ((self->flags & RUNN_RESULTS_NO_DEPRECATIONS) == 0 ||
+      strstr (problem->cause, "deprecated") == NULL)
+    g_ptr_array_add (self->warnings, runn_event_ref (event));
 }
 
 static char *
@@ -267,6 +273,19 @@ runn_results_dup_title (RunnResults *self, const RunnTrail *trail)
   g_autofree char *title = desc != NULL && *desc != '\0' ? g_strdup_printf ("%s (%s)", desc, key)
                                                          : g_strdup_printf ("(%s)", key);
   return runn_results_mask (self, title);
+}
+
+char *
+runn_results_describe_warning (RunnResults *self, guint index)
+{
+  g_autoptr (RunnProblem) problem =
+      runn_event_dup_problem (self->warnings->pdata[index], RUNN_MASK_AS_STARS);
+
+  if (problem->text == NULL)
+    return g_strdup (problem->message);
+
+  g_autofree char *place = runn_excerpt_dup_place (problem->text, problem->span, self->mask);
+  return g_strconcat (place, ": ", problem->message, NULL);
 }
 
 char *

@@ -34,8 +34,9 @@ RunnProblem *runn_result_dup_problem (const RunnResult *self); /* nullable */
 typedef enum
 {
   RUNN_RESULTS_PLAIN = 0,
-  RUNN_RESULTS_PAYLOADS = 1 << 0, /* keeps what passed steps sent and got */
-  RUNN_RESULTS_PROFILE = 1 << 1,  /* keeps the times of every round */
+  RUNN_RESULTS_PAYLOADS = 1 << 0,        /* keeps what passed steps sent and got */
+  RUNN_RESULTS_PROFILE = 1 << 1,         /* keeps the times of every round */
+  RUNN_RESULTS_NO_DEPRECATIONS = 1 << 2, /* drops the warnings that call something deprecated */
 } RunnResultsFlags;
 
 /* Of a loop without `until`, this many failed rounds are kept, besides the last round. */
@@ -73,6 +74,8 @@ char *runn_results_mask (RunnResults *self, const char *text);
 char *runn_results_dup_path (RunnResults *self, const char *path);
 /* `Log in (login)` for a step, `Shop (books/shop.yml)` for a runbook, `Round 2`; masked. */
 char *runn_results_dup_title (RunnResults *self, const RunnTrail *trail);
+/* `path:line:column: message` of a warning, masked. */
+char *runn_results_describe_warning (RunnResults *self, guint index);
 /* `2 scenarios, 0 skipped, 1 failure` */
 char *runn_results_dup_summary (RunnResults *self);
 
