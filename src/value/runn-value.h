@@ -38,6 +38,8 @@ typedef enum
   RUNN_ROLE_WEEKDAY,
   /* Strings */
   RUNN_ROLE_ZONE, /* the name of a time zone */
+  /* Lists */
+  RUNN_ROLE_ROWS, /* a query's rows: while empty, it also equals null in an expression */
   /* Maps */
   RUNN_ROLE_RECORD,  /* the keys are the engine's words, not user data: the mask leaves them be */
   RUNN_ROLE_INCLUDE, /* an include's record or `parent`: `env` is readable but never printed */
