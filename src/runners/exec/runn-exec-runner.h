@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runn-runner.h"
+
+G_BEGIN_DECLS
+
+extern const RunnRunnerKind runn_exec_runner_kind;
+
+G_END_DECLS
