@@ -2,6 +2,16 @@ vcs_dep = declare_dependency(include_directories: '.', dependencies: [book_dep, 
 engine_parts += static_library(
   'runn-vcs',
   files(
+    'runn-cache.c',
+    'runn-download.c',
+    'runn-remote-source.c',
   ),
   dependencies: [vcs_dep],
 )
+
+module_recipes += {
+  'git': {
+    'sources': files('runn-git-export.c'),
+    'dependencies': [vcs_dep, dependency('libgit2', version: '>= 1.5')],
+  },
+}

@@ -4,6 +4,7 @@ glib_testing_dep = dependency('glib-testing-0')
 foreach name : [
   'go-template',
   'json',
+  'remote',
   'value',
   'yaml',
   'yaml-writer',
