@@ -2,6 +2,7 @@ glib_testing_dep = dependency('glib-testing-0')
 
 # Each test-NAME.c is one program.
 foreach name : [
+  'edit',
   'go-template',
   'json',
   'remote',
