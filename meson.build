@@ -61,6 +61,9 @@ sqlite_dep = dependency('sqlite3')
 yaml_dep = dependency('yaml-0.1')
 
 subdir('src')
+
+runn_cli = executable('runn-cli', dependencies: cli_dep, install: true, install_rpath: moduledir)
+
 subdir('data/examples')
 if get_option('tests')
   subdir('tests')

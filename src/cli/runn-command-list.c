@@ -3,6 +3,7 @@
 #include "runn-commands.h"
 
 #include "runn-json.h"
+#include "runn-listing.h"
 #include "runn-setup.h"
 #include "runn-table.h"
 
@@ -22,35 +23,6 @@ runn_shorten_path (const char *path)
       g_string_append_c (shortened, '/');
     }
   return g_string_free (g_string_append (shortened, at), FALSE);
-}
-
-static RunnValue *
-new_text (const char *text)
-{
-  return text != NULL && *text != '\0' ? runn_value_new_string (text, -1) : NULL;
-}
-
-/* What the list shows of a runbook. */
-static RunnValue *
-describe (const RunnPlanEntry *entry)
-{
-  const RunnBook *book = entry->book;
-  RunnExpr *condition = book->condition.expr;
-  g_auto (RunnBuilder) labels = RUNN_BUILDER_INIT;
-
-  for (char **label = book->labels; label != NULL && *label != NULL; label++)
-    runn_builder_add (&labels, runn_value_new_string (*label, -1));
-
-  /* clang-format off */
-  return runn_map_new (RUNN_ROLE_RECORD,
-                       "id", new_text (entry->id),
-                       "desc", new_text (book->desc),
-                       "labels", labels.length > 0 ? runn_builder_end_list (&labels) : NULL,
-                       "if", condition != NULL ? new_text (runn_expr_get_source (condition)) : NULL,
-                       "steps_count", runn_value_new_integer (book->steps->len),
-                       "path", new_text (book->path),
-                       NULL);
-  /* clang-format on */
 }
 
 static const char *
@@ -88,15 +60,13 @@ int
 runn_command_list (RunnOptions *options, RunnConsole *console, GError **error)
 {
   g_auto (RunnSetup) setup = { 0 };
-  g_auto (RunnBuilder) builder = RUNN_BUILDER_INIT;
   g_autoptr (GString) out = g_string_new (NULL);
 
   if (!runn_setup_init (&setup, options, console, error))
     return EXIT_FAILURE;
-  for (guint i = 0; i < setup.plan->entries->len; i++)
-    runn_builder_add (&builder, describe (setup.plan->entries->pdata[i]));
 
-  g_autoptr (RunnValue) items = runn_builder_end_list (&builder);
+  g_autoptr (RunnValue) items =
+      runn_listing_new (setup.plan, runn_loader_get_environment (setup.loader));
   if (g_strcmp0 (options->format, "json") == 0)
     {
       runn_json_write (out, items, RUNN_JSON_INDENT | RUNN_JSON_ESCAPE_HTML, NULL);
