@@ -65,6 +65,23 @@ subdir('src')
 runn_cli = executable('runn-cli', dependencies: cli_dep, install: true, install_rpath: moduledir)
 
 subdir('data/examples')
+if get_option('app')
+  subdir('data')
+  subdir('help')
+  subdir('po')
+  runn_desk = executable(
+    'runn-desk',
+    app_main,
+    dependencies: app_dep,
+    install: true,
+    install_rpath: moduledir,
+  )
+  configure_file(
+    input: 'data/uninstalled.ini.in',
+    output: 'uninstalled.ini',
+    configuration: {'BUILD': meson.project_build_root(), 'SOURCE': meson.project_source_root()},
+  )
+endif
 if get_option('tests')
   subdir('tests')
 endif

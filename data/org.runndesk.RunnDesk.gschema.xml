@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="runn-desk">
+  <!-- The values are those of AdwColorScheme. -->
+  <enum id="org.runndesk.RunnDesk.ColorScheme">
+    <value nick="system" value="0"/>
+    <value nick="light" value="1"/>
+    <value nick="dark" value="4"/>
+  </enum>
+  <schema id="org.runndesk.RunnDesk" path="/org/runndesk/RunnDesk/">
+    <key name="color-scheme" enum="org.runndesk.RunnDesk.ColorScheme">
+      <default>'system'</default>
+      <summary>Light or dark style</summary>
+    </key>
+    <key name="window-size" type="(ii)">
+      <default>(1280, 780)</default>
+      <summary>Window size</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether the window is maximized</summary>
+    </key>
+    <key name="show-tree" type="b">
+      <default>true</default>
+      <summary>Whether the list of runbooks is shown</summary>
+    </key>
+    <key name="show-inspector" type="b">
+      <default>true</default>
+      <summary>Whether the inspector is shown</summary>
+    </key>
+    <key name="recent-folders" type="as">
+      <default>[]</default>
+      <summary>URIs of recently opened folders, newest first</summary>
+    </key>
+    <key name="folder-scopes" type="a{sas}">
+      <default>{}</default>
+      <summary>For each folder URI, the scopes that its runbooks are allowed</summary>
+    </key>
+  </schema>
+</schemalist>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/runndesk/RunnDesk">
+    <file>new-runbook.yml</file>
+    <file alias="style.css">ui/style.css</file>
+    <file alias="style-dark.css">ui/style-dark.css</file>
+    <file alias="gtk/help-overlay.ui">ui/runn-shortcuts.ui</file>
+    <file>ui/runn-editor-page.ui</file>
+    <file>ui/runn-editor-pane.ui</file>
+    <file>ui/runn-inspector.ui</file>
+    <file>ui/runn-status-bar.ui</file>
+    <file>ui/runn-tree-pane.ui</file>
+    <file>ui/runn-tree-row.ui</file>
+    <file>ui/runn-welcome.ui</file>
+    <file>ui/runn-window.ui</file>
+    <file>ui/runn-workbench.ui</file>
+  </gresource>
+  <gresource prefix="/org/runndesk/RunnDesk/icons/scalable/actions">
+    <file alias="org.runndesk.RunnDesk-symbolic.svg">icons/org.runndesk.RunnDesk-symbolic.svg</file>
+    <file alias="org.runndesk.RunnDesk.svg">icons/org.runndesk.RunnDesk.svg</file>
+    <file alias="runn-failed-symbolic.svg">icons/runn-failed-symbolic.svg</file>
+    <file alias="runn-passed-symbolic.svg">icons/runn-passed-symbolic.svg</file>
+    <file alias="runn-pending-symbolic.svg">icons/runn-pending-symbolic.svg</file>
+    <file alias="runn-runbook-symbolic.svg">icons/runn-runbook-symbolic.svg</file>
+    <file alias="runn-running-symbolic.svg">icons/runn-running-symbolic.svg</file>
+    <file alias="runn-skipped-symbolic.svg">icons/runn-skipped-symbolic.svg</file>
+    <file alias="runn-stopped-symbolic.svg">icons/runn-stopped-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,53 @@
+#include "config.h"
+
+#include "runn-actions.h"
+
+static const RunnActionTopic *const topics[] = {
+  &runn_file_actions,
+  &runn_folder_actions,
+  &runn_run_actions,
+  &runn_view_actions,
+};
+
+void
+runn_actions_install (RunnWindow *window)
+{
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (window));
+  for (gsize i = 0; i < G_N_ELEMENTS (topics); i++)
+    {
+      const RunnActionTopic *topic = topics[i];
+      g_action_map_add_action_entries (G_ACTION_MAP (window), topic->entries, topic->entry_count,
+                                       window);
+      for (gsize j = 0; topic->accelerators[j][0] != NULL; j++)
+        gtk_application_set_accels_for_action (application, topic->accelerators[j][0],
+                                               (const char *[]){ topic->accelerators[j][1], NULL });
+      if (topic->install != NULL)
+        topic->install (window);
+    }
+}
+
+void
+runn_actions_update (RunnWindow *window)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (topics); i++)
+    topics[i]->update (window);
+}
+
+GSimpleAction *
+runn_actions_get (RunnWindow *window, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name));
+}
+
+void
+runn_actions_enable (RunnWindow *window, const char *name, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (runn_actions_get (window, name), is_enabled);
+}
+
+RunnEditorPage *
+runn_actions_get_page (RunnWindow *window)
+{
+  RunnWorkbench *workbench = runn_window_get_workbench (window);
+  return workbench ? runn_editor_pane_get_page (runn_workbench_get_editor (workbench)) : NULL;
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runn-window.h"
+
+G_BEGIN_DECLS
+
+/* The window's commands on one topic. A new topic is a file here and a line in runn-actions.c. */
+typedef struct
+{
+  const GActionEntry *entries; /* their user data is the RunnWindow */
+  int entry_count;
+  const char *const (*accelerators)[2]; /* {detailed action, keys}, ending with {NULL} */
+  void (*install) (RunnWindow *window); /* nullable */
+  /* Decides which are enabled, whenever the project, its documents, selection or run change. */
+  void (*update) (RunnWindow *window);
+} RunnActionTopic;
+
+extern const RunnActionTopic runn_file_actions;
+extern const RunnActionTopic runn_folder_actions;
+extern const RunnActionTopic runn_run_actions;
+extern const RunnActionTopic runn_view_actions;
+
+void runn_actions_install (RunnWindow *window);
+void runn_actions_update (RunnWindow *window);
+
+GSimpleAction *runn_actions_get (RunnWindow *window, const char *name);
+void runn_actions_enable (RunnWindow *window, const char *name, gboolean is_enabled);
+RunnEditorPage *runn_actions_get_page (RunnWindow *window); /* the tab in front; nullable */
+
+G_END_DECLS

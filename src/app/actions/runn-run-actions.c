@@ -1,0 +1,83 @@
+#include "config.h"
+
+#include "runn-actions.h"
+
+#include <glib/gi18n.h>
+
+static void
+run (RunnWindow *window, RunnItem *item)
+{
+  if (!runn_project_run (runn_window_get_project (window), item))
+    runn_window_show_toast (window, _("There are no runbooks here"));
+}
+
+static RunnItem *
+get_selected (RunnProject *project)
+{
+  return runn_item_selection_get (runn_project_get_selection (project));
+}
+
+/* An included step stands for the runbook that ran it, not for the file that it is written in. */
+static void
+run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  RunnProject *project = runn_window_get_project (window);
+  RunnItem *item = get_selected (project);
+  RunnItem *file = runn_item_get_ancestor (item, RUNN_ITEM_FILE);
+  if (file != NULL && !runn_item_get_outline (file)->is_runbook)
+    runn_window_show_toast (window, _("This file is not a runbook"));
+  else
+    run (window, item ? item : runn_project_get_root (project));
+}
+
+static void
+run_all_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  run (window, runn_project_get_root (runn_window_get_project (window)));
+}
+
+static void
+run_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  run (window,
+       runn_item_get_ancestor (get_selected (runn_window_get_project (window)), RUNN_ITEM_FOLDER));
+}
+
+static void
+stop_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  runn_run_model_stop (runn_project_get_run (runn_window_get_project (window)));
+}
+
+static void
+update (RunnWindow *window)
+{
+  RunnProject *project = runn_window_get_project (window);
+  gboolean is_running =
+      project != NULL && runn_run_model_get_state (runn_project_get_run (project)) != RUNN_RUN_IDLE;
+  gboolean can_run = project != NULL && runn_project_is_listed (project) && !is_running;
+  runn_actions_enable (window, "run", can_run);
+  runn_actions_enable (window, "run-all", can_run);
+  runn_actions_enable (window, "run-folder",
+                       can_run &&
+                           runn_item_get_ancestor (get_selected (project), RUNN_ITEM_FOLDER));
+  runn_actions_enable (window, "stop", is_running);
+}
+
+static const GActionEntry entries[] = {
+  { .name = "run", .activate = run_cb },
+  { .name = "run-folder", .activate = run_folder_cb },
+  { .name = "run-all", .activate = run_all_cb },
+  { .name = "stop", .activate = stop_cb },
+};
+
+static const char *const accelerators[][2] = {
+  { "win.run", "F5" },
+  { "win.run-folder", "<Control>F5" },
+  { "win.run-all", "<Shift>F5" },
+  { "win.stop", "F6" },
+  { NULL },
+};
+
+const RunnActionTopic runn_run_actions = { entries, G_N_ELEMENTS (entries), accelerators, NULL,
+                                           update };

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "runn-editor-page.h"
+
+G_BEGIN_DECLS
+
+/* A tab for each open document. */
+#define RUNN_TYPE_EDITOR_PANE (runn_editor_pane_get_type ())
+G_DECLARE_FINAL_TYPE (RunnEditorPane, runn_editor_pane, RUNN, EDITOR_PANE, AdwBin)
+
+GtkWidget *runn_editor_pane_new (RunnProject *project);
+RunnEditorPage *runn_editor_pane_get_page (RunnEditorPane *self); /* the one in front; nullable */
+void runn_editor_pane_close_page (RunnEditorPane *self);
+
+G_END_DECLS

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gtksourceview/gtksource.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  RUNN_DOCUMENT_LOADING,
+  RUNN_DOCUMENT_READY,
+  RUNN_DOCUMENT_CONFLICT,   /* the file changed on disk while there were unsaved edits */
+  RUNN_DOCUMENT_UNREADABLE, /* see runn_document_get_error() */
+} RunnDocumentState;
+
+/* An open file. Its buffer holds the file's own line ends, so saving writes back the same bytes.
+ * It follows the file on disk while it has no edits. Its one signal is "state-changed". */
+#define RUNN_TYPE_DOCUMENT (runn_document_get_type ())
+G_DECLARE_FINAL_TYPE (RunnDocument, runn_document, RUNN, DOCUMENT, GObject)
+
+RunnDocument *runn_document_new (const char *path); /* starts to load */
+const char *runn_document_get_path (RunnDocument *self);
+GtkTextBuffer *runn_document_get_buffer (RunnDocument *self);
+RunnDocumentState runn_document_get_state (RunnDocument *self);
+const char *runn_document_get_error (RunnDocument *self);
+gboolean runn_document_is_modified (RunnDocument *self);
+GBytes *runn_document_dup_contents (RunnDocument *self); /* what saving would write */
+
+/* Atomic. Fails, rather than overwrite what another program wrote. */
+void
+runn_document_save_async (RunnDocument *self, GAsyncReadyCallback callback, gpointer user_data);
+gboolean runn_document_save_finish (RunnDocument *self, GAsyncResult *result, GError **error);
+
+/* Ends a conflict. The next save then overwrites the file; or the edits go, as an undoable step. */
+void runn_document_keep_edits (RunnDocument *self);
+void runn_document_take_file (RunnDocument *self);
+
+G_END_DECLS

@@ -1,0 +1,432 @@
+#include "config.h"
+
+#include "runn-item.h"
+
+#include <glib/gi18n.h>
+
+struct _RunnItem
+{
+  GObject parent_instance;
+  RunnItemKind kind;
+  RunnItem *parent;     /* unowned; the parent unsets it */
+  GListStore *children; /* made on first use */
+  gboolean was_seen_childless;
+
+  RunnOutline *outline; /* of a folder or file */
+  RunnStepOutline step; /* of a step; a round and a file use only its name */
+  char *path;           /* a GRefString */
+  gboolean is_from_run;
+
+  RunnStatus status;
+  RunnEvent *event;
+  RunnItem *latest;
+};
+
+G_DEFINE_FINAL_TYPE (RunnItem, runn_item, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static guint
+count_made_children (RunnItem *self)
+{
+  return self->children ? g_list_model_get_n_items (G_LIST_MODEL (self->children)) : 0;
+}
+
+static RunnItem *
+get_made_child (RunnItem *self, guint index)
+{
+  g_autoptr (RunnItem) child = g_list_model_get_item (G_LIST_MODEL (self->children), index);
+  return child; /* the list keeps it alive */
+}
+
+static void
+remove_children (RunnItem *self, guint position, guint count)
+{
+  if (count == 0)
+    return;
+  for (guint i = 0; i < count; i++)
+    get_made_child (self, position + i)->parent = NULL;
+  g_list_store_splice (self->children, position, count, NULL, 0);
+}
+
+static void
+runn_item_finalize (GObject *object)
+{
+  RunnItem *self = RUNN_ITEM (object);
+  for (guint i = 0; i < count_made_children (self); i++)
+    get_made_child (self, i)->parent = NULL;
+  g_clear_object (&self->children);
+  g_clear_object (&self->latest);
+  g_clear_pointer (&self->outline, runn_outline_unref);
+  g_clear_pointer (&self->event, runn_event_unref);
+  runn_step_outline_clear (&self->step);
+  g_clear_pointer (&self->path, g_ref_string_release);
+  G_OBJECT_CLASS (runn_item_parent_class)->finalize (object);
+}
+
+static void
+runn_item_class_init (RunnItemClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = runn_item_finalize;
+  changed_signal = g_signal_new ("changed", RUNN_TYPE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+runn_item_init (RunnItem *self)
+{
+}
+
+static RunnItem *
+item_new (RunnItemKind kind, RunnItem *parent, const char *path)
+{
+  RunnItem *self = g_object_new (RUNN_TYPE_ITEM, NULL);
+  self->kind = kind;
+  self->parent = parent;
+  self->path = g_ref_string_new_intern (path);
+  return self;
+}
+
+static void
+copy_step (RunnItem *self, const RunnStepOutline *step)
+{
+  runn_step_outline_clear (&self->step);
+  self->step =
+      (RunnStepOutline){ g_strdup (step->key),    g_strdup (step->name), g_strdup (step->badge),
+                         g_strdup (step->detail), step->first_line,      step->last_line };
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static guint
+count_own_steps (RunnItem *self)
+{
+  return self->kind == RUNN_ITEM_FILE ? self->outline->steps->len : 0;
+}
+
+static void
+prepend_own_steps (RunnItem *self)
+{
+  g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < count_own_steps (self); i++)
+    {
+      RunnItem *step = item_new (RUNN_ITEM_STEP, self, self->path);
+      copy_step (step, &g_array_index (self->outline->steps, RunnStepOutline, i));
+      g_ptr_array_add (steps, step);
+    }
+  g_list_store_splice (self->children, 0, 0, steps->pdata, steps->len);
+}
+
+static void
+make_children (RunnItem *self)
+{
+  if (self->children != NULL)
+    return;
+  self->children = g_list_store_new (RUNN_TYPE_ITEM);
+  prepend_own_steps (self);
+}
+
+/* A tree model asks only once whether a row has children. */
+static void
+announce_first_children (RunnItem *self)
+{
+  guint position;
+  if (!self->was_seen_childless || runn_item_get_child_count (self) == 0)
+    return;
+  self->was_seen_childless = FALSE;
+  if (self->parent != NULL && g_list_store_find (self->parent->children, self, &position))
+    g_list_model_items_changed (G_LIST_MODEL (self->parent->children), position, 1, 1);
+}
+
+/* Both lists are sorted, so one pass finds what went, came and stayed. */
+static void
+merge_folder (RunnItem *self, GPtrArray *wanted)
+{
+  make_children (self);
+  guint position = 0;
+  while (position < wanted->len)
+    {
+      RunnItem *child = runn_item_get_child (self, position);
+      g_autoptr (GPtrArray) added = g_ptr_array_new_with_free_func (g_object_unref);
+      for (guint i = position; i < wanted->len; i++)
+        {
+          if (child != NULL && runn_outline_compare (wanted->pdata[i], child->outline) >= 0)
+            break;
+          RunnItem *item = runn_item_new_for_outline (wanted->pdata[i]);
+          item->parent = self;
+          g_ptr_array_add (added, item);
+        }
+
+      if (added->len > 0)
+        {
+          g_list_store_splice (self->children, position, 0, added->pdata, added->len);
+          position += added->len;
+        }
+      else if (runn_outline_compare (wanted->pdata[position], child->outline) > 0)
+        remove_children (self, position, 1);
+      else
+        runn_item_set_outline (child, wanted->pdata[position++]);
+    }
+  remove_children (self, position, count_made_children (self) - position);
+}
+
+static void
+update_file (RunnItem *self, RunnOutline *old)
+{
+  if (!runn_outline_has_same_steps (old, self->outline))
+    {
+      runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
+      if (self->children == NULL)
+        return;
+      remove_children (self, 0, count_made_children (self));
+      prepend_own_steps (self);
+      return;
+    }
+  for (guint i = 0; self->children != NULL && i < count_own_steps (self); i++)
+    copy_step (get_made_child (self, i), &g_array_index (self->outline->steps, RunnStepOutline, i));
+}
+
+void
+runn_item_set_outline (RunnItem *self, RunnOutline *outline)
+{
+  if (self->outline == outline)
+    return;
+  g_autoptr (RunnOutline) old = self->outline;
+  self->outline = runn_outline_ref (outline);
+  if (self->kind == RUNN_ITEM_FOLDER)
+    {
+      merge_folder (self, outline->children);
+      runn_item_sum_up (self);
+    }
+  else if (old != NULL)
+    update_file (self, old);
+  announce_first_children (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+RunnItem *
+runn_item_new_for_outline (RunnOutline *outline)
+{
+  RunnItem *self =
+      item_new (outline->children ? RUNN_ITEM_FOLDER : RUNN_ITEM_FILE, NULL, outline->path);
+  self->step.name = g_filename_display_basename (outline->path);
+  runn_item_set_outline (self, outline);
+  return self;
+}
+
+RunnItem *
+runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask)
+{
+  gboolean is_round = trail->kind == RUNN_TRAIL_ROUND;
+  g_autoptr (RunnItem) child =
+      item_new (is_round ? RUNN_ITEM_ROUND : RUNN_ITEM_STEP, self, trail->book->file);
+  child->is_from_run = TRUE;
+  if (is_round)
+    {
+      g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, trail->round);
+      /* Translators: one pass of a loop; %s is its number */
+      child->step.name = g_strdup_printf (_("Round %s"), number);
+    }
+  else
+    runn_step_outline_init (&child->step, trail->book, trail->step, mask);
+
+  make_children (self);
+  g_list_store_append (self->children, child);
+  announce_first_children (self);
+  return child; /* the list keeps it alive */
+}
+
+RunnOutline *
+runn_item_get_outline (RunnItem *self)
+{
+  return self->outline;
+}
+
+RunnItemKind
+runn_item_get_kind (RunnItem *self)
+{
+  return self->kind;
+}
+
+RunnItem *
+runn_item_get_parent (RunnItem *self)
+{
+  return self->parent;
+}
+
+RunnItem *
+runn_item_get_ancestor (RunnItem *self, RunnItemKind kind)
+{
+  while (self != NULL && self->kind != kind)
+    self = self->parent;
+  return self;
+}
+
+gboolean
+runn_item_is_from_run (RunnItem *self)
+{
+  return self->is_from_run;
+}
+
+const char *
+runn_item_get_name (RunnItem *self)
+{
+  return self->step.name;
+}
+
+const char *
+runn_item_get_badge (RunnItem *self)
+{
+  return self->step.badge;
+}
+
+const char *
+runn_item_get_detail (RunnItem *self)
+{
+  return self->outline ? self->outline->desc : self->step.detail;
+}
+
+const char *
+runn_item_get_path (RunnItem *self)
+{
+  return self->path;
+}
+
+guint
+runn_item_get_line (RunnItem *self)
+{
+  if (self->kind == RUNN_ITEM_ROUND && self->parent != NULL)
+    return runn_item_get_line (self->parent);
+  return self->step.first_line;
+}
+
+guint
+runn_item_get_child_count (RunnItem *self)
+{
+  return self->children ? count_made_children (self) : count_own_steps (self);
+}
+
+RunnItem *
+runn_item_get_child (RunnItem *self, guint index)
+{
+  if (index >= runn_item_get_child_count (self))
+    return NULL;
+  make_children (self);
+  return get_made_child (self, index);
+}
+
+GListModel *
+runn_item_get_children (RunnItem *self)
+{
+  if (self->kind != RUNN_ITEM_FOLDER && runn_item_get_child_count (self) == 0)
+    {
+      self->was_seen_childless = TRUE;
+      return NULL;
+    }
+  make_children (self);
+  return G_LIST_MODEL (self->children);
+}
+
+static RunnItem *
+find_child (RunnItem *self, const char *path, gboolean is_folder)
+{
+  g_autoptr (RunnOutline) wanted = runn_outline_new_folder (path);
+  if (!is_folder)
+    g_clear_pointer (&wanted->children, g_ptr_array_unref);
+
+  guint low = 0, high = count_made_children (self);
+  while (low < high)
+    {
+      guint middle = (low + high) / 2;
+      RunnItem *child = get_made_child (self, middle);
+      int order = runn_outline_compare (wanted, child->outline);
+      if (order == 0)
+        return child;
+      if (order < 0)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  return NULL;
+}
+
+RunnItem *
+runn_item_find (RunnItem *self, const char *path)
+{
+  const char *rest = runn_path_skip_directory (path, self->path);
+  if (rest == path)
+    return NULL;
+  const char *slash = strchr (rest, G_DIR_SEPARATOR);
+  if (slash == NULL)
+    {
+      RunnItem *file = find_child (self, path, FALSE);
+      return file ? file : find_child (self, path, TRUE);
+    }
+  g_autofree char *folder_path = g_strndup (path, slash - path);
+  RunnItem *folder = find_child (self, folder_path, TRUE);
+  return folder ? runn_item_find (folder, path) : NULL;
+}
+
+RunnStatus
+runn_item_get_status (RunnItem *self)
+{
+  return self->status;
+}
+
+RunnEvent *
+runn_item_get_event (RunnItem *self)
+{
+  return self->event;
+}
+
+void
+runn_item_set_result (RunnItem *self, RunnStatus status, RunnEvent *event)
+{
+  if (self->status == status && self->event == event)
+    return;
+  g_autoptr (RunnEvent) old = self->event;
+  self->status = status;
+  self->event = event ? runn_event_ref (event) : NULL;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+runn_item_clear_results (RunnItem *self)
+{
+  guint own = MIN (count_own_steps (self), count_made_children (self));
+  remove_children (self, own, count_made_children (self) - own);
+  for (guint i = 0; i < own; i++)
+    runn_item_clear_results (get_made_child (self, i));
+  runn_item_set_latest (self, NULL);
+  runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
+}
+
+void
+runn_item_sum_up (RunnItem *self)
+{
+  RunnStatus status = RUNN_STATUS_NONE;
+  for (guint i = 0; i < count_made_children (self); i++)
+    status = MAX (status, get_made_child (self, i)->status);
+  runn_item_set_result (self, status, NULL);
+}
+
+RunnItem *
+runn_item_get_latest (RunnItem *self)
+{
+  return self->latest != NULL && self->status == RUNN_STATUS_NONE ? self->latest : self;
+}
+
+void
+runn_item_set_latest (RunnItem *self, RunnItem *latest)
+{
+  if (g_set_object (&self->latest, latest))
+    g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+runn_item_is_written_as (RunnItem *self, RunnItem *step)
+{
+  if (self->kind == RUNN_ITEM_ROUND && self->parent != NULL)
+    self = self->parent;
+  return self->kind == RUNN_ITEM_STEP && self->path == step->path &&
+         g_strcmp0 (self->step.key, step->step.key) == 0;
+}

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "runn-event.h"
+#include "runn-outline.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  RUNN_ITEM_FOLDER,
+  RUNN_ITEM_FILE,
+  RUNN_ITEM_STEP,
+  RUNN_ITEM_ROUND,
+} RunnItemKind;
+
+/* In rising order of what a folder shows of its contents. */
+typedef enum
+{
+  RUNN_STATUS_NONE,
+  RUNN_STATUS_SKIPPED,
+  RUNN_STATUS_PASSED,
+  RUNN_STATUS_STOPPED,
+  RUNN_STATUS_FAILED,
+  RUNN_STATUS_RUNNING,
+} RunnStatus;
+
+/* A row of the tree, with its last result. Folders, files and their steps follow the text; rounds
+ * and included steps come from a run and go with the next. Its one signal is "changed".
+ *
+ * Show its texts through runn_project_dup_masked(). */
+#define RUNN_TYPE_ITEM (runn_item_get_type ())
+G_DECLARE_FINAL_TYPE (RunnItem, runn_item, RUNN, ITEM, GObject)
+
+RunnItem *runn_item_new_for_outline (RunnOutline *outline);
+/* Brings a folder or file up to date. Results stay while a file's steps are the same. */
+void runn_item_set_outline (RunnItem *self, RunnOutline *outline);
+RunnOutline *runn_item_get_outline (RunnItem *self); /* of a folder or file; else NULL */
+
+RunnItemKind runn_item_get_kind (RunnItem *self);
+RunnItem *runn_item_get_parent (RunnItem *self);                      /* nullable */
+RunnItem *runn_item_get_ancestor (RunnItem *self, RunnItemKind kind); /* may be itself, or NULL */
+gboolean runn_item_is_from_run (RunnItem *self);
+const char *runn_item_get_name (RunnItem *self);
+const char *runn_item_get_badge (RunnItem *self);  /* nullable */
+const char *runn_item_get_detail (RunnItem *self); /* nullable */
+
+/* Where it is written. A round is where its loop is. */
+const char *runn_item_get_path (RunnItem *self);
+guint runn_item_get_line (RunnItem *self); /* from 1; 0 for a folder or file */
+/* Whether it is @step, a round of it, or another run of the same text. */
+gboolean runn_item_is_written_as (RunnItem *self, RunnItem *step);
+
+guint runn_item_get_child_count (RunnItem *self);
+RunnItem *runn_item_get_child (RunnItem *self, guint index); /* NULL past the end */
+/* NULL while there are none. Once there are, the parent's list announces this item anew. */
+GListModel *runn_item_get_children (RunnItem *self);
+/* The folder or file at @path, within this folder; nullable. */
+RunnItem *runn_item_find (RunnItem *self, const char *path);
+/* Adds the round or included step that @trail stands for. */
+RunnItem *runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask);
+
+RunnStatus runn_item_get_status (RunnItem *self);
+RunnEvent *runn_item_get_event (RunnItem *self); /* the one that finished it; nullable */
+void runn_item_set_result (RunnItem *self, RunnStatus status, RunnEvent *event);
+void runn_item_clear_results (RunnItem *self);
+/* Gives a folder the weightiest status within it. */
+void runn_item_sum_up (RunnItem *self);
+
+/* A file's step also runs in includes and in its runbook's rounds. This is the most recent of
+ * those, or the item itself if it has a result of its own or nothing ran. */
+RunnItem *runn_item_get_latest (RunnItem *self);
+void runn_item_set_latest (RunnItem *self, RunnItem *latest);
+
+G_END_DECLS

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "runn-text.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  RUNN_NOTICE_ERROR,
+  RUNN_NOTICE_WARNING,
+} RunnNoticeKind;
+
+/* One line of the Problems list. It never changes, so any thread may make it. */
+#define RUNN_TYPE_NOTICE (runn_notice_get_type ())
+G_DECLARE_FINAL_TYPE (RunnNotice, runn_notice, RUNN, NOTICE, GObject)
+
+struct _RunnNotice
+{
+  GObject parent_instance;
+  RunnNoticeKind kind;
+  char *message;
+  char *path;   /* absolute; NULL if it has no place */
+  guint line;   /* from 1; 0 for a whole file */
+  guint column; /* from 1 */
+};
+
+/* @text is nullable, and its path may be relative to @directory. */
+RunnNotice *runn_notice_new (RunnNoticeKind kind,
+                             const char *message,
+                             const char *directory,
+                             RunnText *text,
+                             RunnSpan span);
+/* An error with no place of its own belongs to @path, which is nullable. */
+RunnNotice *runn_notice_new_for_error (RunnNoticeKind kind,
+                                       const GError *error,
+                                       const char *directory,
+                                       const char *path);
+gboolean runn_notice_equal (gconstpointer a, gconstpointer b);
+
+G_END_DECLS

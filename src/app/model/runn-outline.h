@@ -1,0 +1,58 @@
+#pragma once
+
+#include "runn-loader.h"
+#include "runn-mask.h"
+#include "runn-notice.h"
+
+G_BEGIN_DECLS
+
+/* What a list shows of a step. */
+typedef struct
+{
+  char *key;
+  char *name;
+  char *badge;
+  char *detail;
+  guint first_line; /* from 1 */
+  guint last_line;
+} RunnStepOutline;
+
+void runn_step_outline_init (RunnStepOutline *self,
+                             const RunnBook *book,
+                             const RunnStep *step,
+                             RunnMask *mask);
+void runn_step_outline_clear (RunnStepOutline *self);
+
+/* The little that is kept of a folder or a YAML file. Immutable once it is shared. */
+typedef struct
+{
+  char *path;          /* absolute */
+  char *sort_key;      /* of its name */
+  GPtrArray *children; /* a folder's RunnOutlines, sorted; NULL for a file */
+
+  char *stamp;         /* tells whether the file has changed; NULL for unsaved text */
+  gboolean is_runbook; /* FALSE for other YAML, such as an OpenAPI document */
+  gboolean is_broken;
+  char *desc;         /* nullable */
+  GArray *steps;      /* RunnStepOutline */
+  GPtrArray *notices; /* RunnNotice */
+} RunnOutline;
+
+RunnOutline *runn_outline_new_folder (const char *path);
+RunnOutline *runn_outline_new_for_book (RunnLoader *loader, RunnBook *book, const char *path);
+/* Blocks, and never fails: what goes wrong becomes a notice. */
+RunnOutline *runn_outline_load (RunnLoader *loader, RunnSource *source, const char *path);
+RunnOutline *runn_outline_ref (RunnOutline *self);
+void runn_outline_unref (RunnOutline *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnOutline, runn_outline_unref)
+
+/* Folders first, then by name as a file manager sorts. */
+int runn_outline_compare (const RunnOutline *a, const RunnOutline *b);
+gboolean runn_outline_has_same_steps (const RunnOutline *a, const RunnOutline *b);
+/* The index of the step that holds @line, or -1. */
+int runn_outline_find_step (const RunnOutline *self, guint line);
+
+/* @path without @directory, if it lies inside; else @path itself. */
+const char *runn_path_skip_directory (const char *path, const char *directory);
+
+G_END_DECLS

@@ -1,0 +1,380 @@
+#include "config.h"
+
+#include "runn-project.h"
+
+#include "runn-folder-watch.h"
+#include "runn-scopes.h"
+
+#define SCAN_DELAY_MS 150
+
+struct _RunnProject
+{
+  GObject parent_instance;
+  GSettings *settings;
+  RunnItem *root;
+  RunnItemSelection *selection;
+  GPtrArray *documents;
+  GListStore *notices;
+
+  RunnFolderWatch *watch;
+  RunnScan *scan;
+  GCancellable *scanning; /* of the scan under way */
+  guint scan_source;
+  gboolean is_stale; /* something changed after that scan began */
+
+  RunnRunModel *run;
+  RunnItem *last_target;
+  gboolean was_edited; /* since the run began */
+};
+
+G_DEFINE_FINAL_TYPE (RunnProject, runn_project, G_TYPE_OBJECT)
+
+static guint listed_signal, documents_changed_signal, show_place_signal;
+
+static RunnSnapshot *
+take_snapshot (RunnProject *self)
+{
+  RunnSnapshot *snapshot =
+      runn_snapshot_new (runn_project_get_directory (self), runn_project_get_scopes (self));
+  g_autoptr (GPtrArray) unsaved = runn_project_dup_unsaved (self);
+  for (guint i = 0; i < unsaved->len; i++)
+    g_hash_table_insert (snapshot->unsaved, g_strdup (runn_document_get_path (unsaved->pdata[i])),
+                         runn_document_dup_contents (unsaved->pdata[i]));
+  return snapshot;
+}
+
+static gboolean
+has_notices (GListModel *list, GPtrArray *notices)
+{
+  if (g_list_model_get_n_items (list) != notices->len)
+    return FALSE;
+  for (guint i = 0; i < notices->len; i++)
+    {
+      g_autoptr (RunnNotice) notice = g_list_model_get_item (list, i);
+      if (notice != notices->pdata[i])
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* What loading finds is kept up to date by the scan, so a run's copy of it is left out. */
+static void
+update_notices (RunnProject *self)
+{
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_object_unref);
+  GListModel *from_run = runn_run_model_get_notices (self->run);
+  for (guint i = g_list_model_get_n_items (from_run); i > 0; i--)
+    {
+      g_autoptr (RunnNotice) notice = g_list_model_get_item (from_run, i - 1);
+      RunnOutline *file =
+          self->scan && notice->path ? g_hash_table_lookup (self->scan->files, notice->path) : NULL;
+      if (file && g_ptr_array_find_with_equal_func (file->notices, notice, runn_notice_equal, NULL))
+        g_list_store_remove (G_LIST_STORE (from_run), i - 1);
+      else
+        g_ptr_array_insert (notices, 0, g_steal_pointer (&notice));
+    }
+  for (guint i = 0; self->scan != NULL && i < self->scan->notices->len; i++)
+    g_ptr_array_add (notices, g_object_ref (self->scan->notices->pdata[i]));
+
+  GListModel *shown = G_LIST_MODEL (self->notices);
+  if (!has_notices (shown, notices))
+    g_list_store_splice (self->notices, 0, g_list_model_get_n_items (shown), notices->pdata,
+                         notices->len);
+}
+
+static gboolean
+is_in_tree (RunnProject *self, RunnItem *item)
+{
+  while (item != NULL && item != self->root)
+    item = runn_item_get_parent (item);
+  return item != NULL;
+}
+
+static void
+mend_selection (RunnProject *self)
+{
+  RunnItem *item = runn_item_selection_get (self->selection);
+  if (item != NULL && !is_in_tree (self, item))
+    runn_item_selection_set (self->selection,
+                             runn_item_find (self->root, runn_item_get_path (item)),
+                             RUNN_SELECTED_BY_REMOVAL);
+}
+
+static void queue_scan (RunnProject *self);
+
+static void
+scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
+{
+  RunnScan *scan = runn_scan_finish (result);
+  if (scan == NULL)
+    return;
+
+  RunnProject *self = user_data;
+  gboolean is_outdated = self->is_stale && self->scan != NULL;
+  g_clear_object (&self->scanning);
+  g_clear_pointer (&self->scan, runn_scan_unref);
+  self->scan = scan;
+  if (runn_folder_watch_set_directories (self->watch, scan->directories) || self->is_stale)
+    queue_scan (self);
+  if (is_outdated)
+    return;
+
+  runn_item_set_outline (self->root, scan->root);
+  mend_selection (self);
+  update_notices (self);
+  g_signal_emit (self, listed_signal, 0);
+}
+
+static gboolean
+start_scan (gpointer user_data)
+{
+  RunnProject *self = user_data;
+  self->scan_source = 0;
+  self->is_stale = FALSE;
+  self->scanning = g_cancellable_new ();
+  runn_scan_async (take_snapshot (self), self->scan, self->scanning, scanned_cb, self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_scan (RunnProject *self)
+{
+  self->is_stale = TRUE;
+  if (self->scanning == NULL && self->scan_source == 0)
+    self->scan_source = g_timeout_add (SCAN_DELAY_MS, start_scan, self);
+}
+
+static void
+edited_cb (RunnProject *self, GtkTextBuffer *buffer)
+{
+  g_clear_handle_id (&self->scan_source, g_source_remove); /* wait for a pause in the typing */
+  queue_scan (self);
+}
+
+static void
+typed_cb (RunnProject *self)
+{
+  self->was_edited = TRUE;
+}
+
+static void
+documents_changed (RunnProject *self)
+{
+  queue_scan (self);
+  g_signal_emit (self, documents_changed_signal, 0);
+}
+
+/* Goes to the first failure, unless that would take the cursor from someone who is typing. */
+static void
+run_state_changed_cb (RunnProject *self)
+{
+  update_notices (self);
+  mend_selection (self);
+  RunnItem *failure = runn_run_model_get_summary (self->run)->first_failure;
+  if (runn_run_model_get_state (self->run) == RUNN_RUN_IDLE && !self->was_edited &&
+      is_in_tree (self, failure))
+    runn_item_selection_set (self->selection, failure, RUNN_SELECTED_BY_FAILURE);
+}
+
+static void
+collect_runbooks (RunnOutline *outline, GStrvBuilder *paths)
+{
+  if (outline->is_runbook)
+    g_strv_builder_add (paths, outline->path);
+  for (guint i = 0; outline->children != NULL && i < outline->children->len; i++)
+    collect_runbooks (outline->children->pdata[i], paths);
+}
+
+static void
+select_what_outlives_a_run (RunnProject *self)
+{
+  RunnItem *item = runn_item_selection_get (self->selection);
+  while (item != NULL && runn_item_is_from_run (item))
+    item = runn_item_get_parent (item);
+  runn_item_selection_set (self->selection, item, RUNN_SELECTED_BY_REMOVAL);
+}
+
+gboolean
+runn_project_run (RunnProject *self, RunnItem *item)
+{
+  RunnItem *file = runn_item_get_ancestor (item, RUNN_ITEM_FILE);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  if (file != NULL)
+    g_strv_builder_add (builder, runn_item_get_path (file));
+  else if (runn_item_get_kind (item) == RUNN_ITEM_FOLDER)
+    collect_runbooks (runn_item_get_outline (item), builder);
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  if (paths[0] == NULL)
+    return FALSE;
+
+  RunnItem *target = file ? file : item;
+  g_set_object (&self->last_target, target);
+  self->was_edited = FALSE;
+  select_what_outlives_a_run (self);
+  runn_run_model_start (self->run, take_snapshot (self), g_steal_pointer (&paths));
+  return TRUE;
+}
+
+void
+runn_project_run_again (RunnProject *self)
+{
+  if (self->last_target != NULL)
+    runn_project_run (self, self->last_target);
+}
+
+RunnDocument *
+runn_project_open_document (RunnProject *self, const char *path)
+{
+  for (guint i = 0; i < self->documents->len; i++)
+    if (g_str_equal (runn_document_get_path (self->documents->pdata[i]), path))
+      return self->documents->pdata[i];
+
+  RunnDocument *document = runn_document_new (path);
+  GtkTextBuffer *buffer = runn_document_get_buffer (document);
+  g_signal_connect_object (buffer, "changed", G_CALLBACK (edited_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (buffer, "end-user-action", G_CALLBACK (typed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (documents_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_ptr_array_add (self->documents, document);
+  documents_changed (self);
+  return document;
+}
+
+void
+runn_project_close_document (RunnProject *self, RunnDocument *document)
+{
+  g_signal_handlers_disconnect_by_data (runn_document_get_buffer (document), self);
+  g_ptr_array_remove (self->documents, document);
+  documents_changed (self);
+}
+
+GPtrArray *
+runn_project_dup_unsaved (RunnProject *self)
+{
+  GPtrArray *unsaved = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < self->documents->len; i++)
+    if (runn_document_is_modified (self->documents->pdata[i]))
+      g_ptr_array_add (unsaved, g_object_ref (self->documents->pdata[i]));
+  return unsaved;
+}
+
+void
+runn_project_show_place (RunnProject *self, const char *path, guint line, guint column)
+{
+  g_signal_emit (self, show_place_signal, 0, path, line, column);
+}
+
+RunnScopes
+runn_project_get_scopes (RunnProject *self)
+{
+  return runn_scopes_load (self->settings, runn_project_get_directory (self));
+}
+
+void
+runn_project_set_scopes (RunnProject *self, RunnScopes scopes)
+{
+  runn_scopes_store (self->settings, runn_project_get_directory (self), scopes);
+}
+
+const char *
+runn_project_get_directory (RunnProject *self)
+{
+  return runn_item_get_path (self->root);
+}
+
+gboolean
+runn_project_is_listed (RunnProject *self)
+{
+  return self->scan != NULL;
+}
+
+RunnItem *
+runn_project_get_root (RunnProject *self)
+{
+  return self->root;
+}
+
+RunnItemSelection *
+runn_project_get_selection (RunnProject *self)
+{
+  return self->selection;
+}
+
+RunnRunModel *
+runn_project_get_run (RunnProject *self)
+{
+  return self->run;
+}
+
+GListModel *
+runn_project_get_notices (RunnProject *self)
+{
+  return G_LIST_MODEL (self->notices);
+}
+
+char *
+runn_project_dup_masked (RunnProject *self, const char *text)
+{
+  g_autofree char *masked = runn_run_model_dup_masked (self->run, text ? text : "");
+  return g_utf8_make_valid (masked, -1);
+}
+
+static void
+runn_project_finalize (GObject *object)
+{
+  RunnProject *self = RUNN_PROJECT (object);
+  g_cancellable_cancel (self->scanning);
+  g_clear_object (&self->scanning);
+  g_clear_handle_id (&self->scan_source, g_source_remove);
+  g_clear_pointer (&self->scan, runn_scan_unref);
+  g_ptr_array_unref (self->documents);
+  g_clear_object (&self->watch);
+  g_clear_object (&self->run);
+  g_clear_object (&self->last_target);
+  g_clear_object (&self->notices);
+  g_clear_object (&self->selection);
+  g_clear_object (&self->root);
+  g_clear_object (&self->settings);
+  G_OBJECT_CLASS (runn_project_parent_class)->finalize (object);
+}
+
+static void
+runn_project_class_init (RunnProjectClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = runn_project_finalize;
+  listed_signal = g_signal_new ("listed", RUNN_TYPE_PROJECT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+  documents_changed_signal = g_signal_new ("documents-changed", RUNN_TYPE_PROJECT,
+                                           G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  show_place_signal =
+      g_signal_new ("show-place", RUNN_TYPE_PROJECT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                    G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_UINT, G_TYPE_UINT);
+}
+
+static void
+runn_project_init (RunnProject *self)
+{
+  self->documents = g_ptr_array_new_with_free_func (g_object_unref);
+  self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
+  self->selection = runn_item_selection_new ();
+  self->watch = runn_folder_watch_new ();
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (queue_scan), self,
+                           G_CONNECT_SWAPPED);
+}
+
+RunnProject *
+runn_project_new (const char *directory, GSettings *settings)
+{
+  RunnProject *self = g_object_new (RUNN_TYPE_PROJECT, NULL);
+  g_autoptr (RunnOutline) empty = runn_outline_new_folder (directory);
+  self->settings = g_object_ref (settings);
+  self->root = runn_item_new_for_outline (empty);
+  self->run = runn_run_model_new (self->root);
+  g_signal_connect_object (self->run, "state-changed", G_CALLBACK (run_state_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->run, "progress", G_CALLBACK (update_notices), self,
+                           G_CONNECT_SWAPPED);
+  start_scan (self);
+  return self;
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runn-document.h"
+#include "runn-item-selection.h"
+#include "runn-run-model.h"
+
+G_BEGIN_DECLS
+
+/* An open folder: its items, open documents, selection and run. Panes know this object and never
+ * each other. Its signals are
+ *
+ *   listed (RunnProject *project), when the items have caught up with files and edits
+ *   documents-changed (RunnProject *project), when one opens, closes, or gains or loses edits
+ *   show-place (RunnProject *project, const char *path, guint line, guint column)
+ */
+#define RUNN_TYPE_PROJECT (runn_project_get_type ())
+G_DECLARE_FINAL_TYPE (RunnProject, runn_project, RUNN, PROJECT, GObject)
+
+RunnProject *runn_project_new (const char *directory, GSettings *settings);
+const char *runn_project_get_directory (RunnProject *self);
+gboolean runn_project_is_listed (RunnProject *self); /* at least once */
+RunnItem *runn_project_get_root (RunnProject *self);
+RunnItemSelection *runn_project_get_selection (RunnProject *self);
+RunnRunModel *runn_project_get_run (RunnProject *self);
+GListModel *runn_project_get_notices (RunnProject *self); /* the last run's, then the files' */
+/* Makes any text from a runbook fit for a widget. NULL gives "". */
+char *runn_project_dup_masked (RunnProject *self, const char *text);
+
+RunnDocument *runn_project_open_document (RunnProject *self, const char *path);
+void runn_project_close_document (RunnProject *self, RunnDocument *document);
+GPtrArray *runn_project_dup_unsaved (RunnProject *self); /* RunnDocuments */
+/* Asks the editor to go there. Lines and columns count from 1; line 0 leaves the cursor be. */
+void runn_project_show_place (RunnProject *self, const char *path, guint line, guint column);
+
+RunnScopes runn_project_get_scopes (RunnProject *self);
+void runn_project_set_scopes (RunnProject *self, RunnScopes scopes);
+
+/* Runs the runbook that @item lies in, or all in a folder, as now edited. FALSE if there is none.
+ */
+gboolean runn_project_run (RunnProject *self, RunnItem *item);
+void runn_project_run_again (RunnProject *self);
+
+G_END_DECLS

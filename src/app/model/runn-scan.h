@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runn-outline.h"
+
+G_BEGIN_DECLS
+
+/* A folder with the editor's unsaved texts at one moment: all that another thread needs to load. */
+typedef struct
+{
+  char *directory;
+  RunnScopes scopes;
+  GHashTable *unsaved; /* path to GBytes */
+} RunnSnapshot;
+
+RunnSnapshot *runn_snapshot_new (const char *directory, RunnScopes scopes);
+void runn_snapshot_free (RunnSnapshot *self);
+RunnSource *runn_snapshot_create_source (const RunnSnapshot *self);
+RunnLoader *runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *source);
+
+/* One listing of a folder and all that is in it. */
+typedef struct
+{
+  RunnOutline *root;
+  GHashTable *files;      /* path to RunnOutline */
+  GPtrArray *directories; /* the paths of all, even those with no YAML */
+  GPtrArray *notices;     /* of all files */
+} RunnScan;
+
+void runn_scan_unref (RunnScan *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnScan, runn_scan_unref)
+
+/* Works on another thread, and reads only the files that changed since @previous, if given. */
+void runn_scan_async (RunnSnapshot *snapshot_take,
+                      RunnScan *previous,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data);
+RunnScan *runn_scan_finish (GAsyncResult *result); /* NULL if cancelled */
+
+gboolean runn_is_yaml_name (const char *name);
+
+G_END_DECLS

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "runn-workbench.h"
+
+G_BEGIN_DECLS
+
+/* The header bar over the welcome page or one project's workbench. Its commands are in actions/. */
+#define RUNN_TYPE_WINDOW (runn_window_get_type ())
+G_DECLARE_FINAL_TYPE (RunnWindow, runn_window, RUNN, WINDOW, AdwApplicationWindow)
+
+RunnWindow *runn_window_new (GtkApplication *application, GSettings *settings);
+/* Opens a folder, or a file and its folder. Leaving another folder asks about unsaved work. */
+void runn_window_open (RunnWindow *self, GFile *file);
+RunnProject *runn_window_get_project (RunnWindow *self);     /* nullable */
+RunnWorkbench *runn_window_get_workbench (RunnWindow *self); /* nullable */
+GSettings *runn_window_get_settings (RunnWindow *self);
+void runn_window_show_toast (RunnWindow *self, const char *text);
+
+G_END_DECLS

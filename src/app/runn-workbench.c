@@ -1,0 +1,147 @@
+#include "config.h"
+
+#include "runn-workbench.h"
+
+#include <glib/gi18n.h>
+
+#include "runn-bottom-pages.h"
+#include "runn-status-bar.h"
+
+struct _RunnWorkbench
+{
+  AdwBin parent_instance;
+  RunnProject *project;
+
+  GtkInfoBar *scope_bar;
+  GtkLabel *scope_label;
+  AdwBin *tree_slot;
+  AdwBin *editor_slot;
+  AdwBin *inspector_slot;
+  AdwBin *status_slot;
+  GtkStack *bottom;
+  GtkPaned *tree_paned;
+  GtkPaned *inspector_paned;
+};
+
+G_DEFINE_FINAL_TYPE (RunnWorkbench, runn_workbench, ADW_TYPE_BIN)
+
+static RunnScopes
+get_missing_scopes (RunnWorkbench *self)
+{
+  return runn_run_model_get_summary (runn_project_get_run (self->project))->missing_scopes;
+}
+
+static const char *
+describe_scopes (RunnScopes scopes)
+{
+  if (scopes == RUNN_SCOPE_RUN_EXEC)
+    return _("A runbook wants to run programs on this computer. Allow that only if you trust everything in this folder.");
+  if (scopes == RUNN_SCOPE_READ_PARENT)
+    return _("A runbook wants to use files outside its folder. Allow that only if you trust everything in this folder.");
+  return _("Runbooks want to run programs and use files outside their folder. Allow that only if you trust everything in this folder.");
+}
+
+static void
+run_state_changed_cb (RunnWorkbench *self, RunnRunModel *run)
+{
+  RunnScopes missing = get_missing_scopes (self);
+  gboolean is_idle = runn_run_model_get_state (run) == RUNN_RUN_IDLE;
+  if (missing != 0)
+    gtk_label_set_text (self->scope_label, describe_scopes (missing));
+  gtk_info_bar_set_revealed (self->scope_bar, missing != 0 && is_idle);
+
+  const RunnRunSummary *summary = runn_run_model_get_summary (run);
+  if (is_idle && summary->failed > 0 && summary->first_failure == NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-problems", NULL);
+}
+
+static void
+scope_response_cb (RunnWorkbench *self, int response)
+{
+  gtk_info_bar_set_revealed (self->scope_bar, FALSE);
+  if (response != GTK_RESPONSE_ACCEPT || get_missing_scopes (self) == 0)
+    return;
+  runn_project_set_scopes (self->project,
+                           runn_project_get_scopes (self->project) | get_missing_scopes (self));
+  runn_project_run_again (self->project);
+}
+
+RunnEditorPane *
+runn_workbench_get_editor (RunnWorkbench *self)
+{
+  return RUNN_EDITOR_PANE (adw_bin_get_child (self->editor_slot));
+}
+
+RunnInspector *
+runn_workbench_get_inspector (RunnWorkbench *self)
+{
+  return RUNN_INSPECTOR (adw_bin_get_child (self->inspector_slot));
+}
+
+RunnTreePane *
+runn_workbench_get_tree (RunnWorkbench *self)
+{
+  return RUNN_TREE_PANE (adw_bin_get_child (self->tree_slot));
+}
+
+void
+runn_workbench_show_bottom_page (RunnWorkbench *self, const char *name)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->bottom), name[0] != '\0');
+  if (name[0] != '\0')
+    gtk_stack_set_visible_child_name (self->bottom, name);
+}
+
+static void
+runn_workbench_finalize (GObject *object)
+{
+  g_clear_object (&RUNN_WORKBENCH (object)->project);
+  G_OBJECT_CLASS (runn_workbench_parent_class)->finalize (object);
+}
+
+static void
+runn_workbench_class_init (RunnWorkbenchClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  G_OBJECT_CLASS (klass)->finalize = runn_workbench_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, RESOURCE_PATH "/ui/runn-workbench.ui");
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, scope_bar);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, scope_label);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, tree_slot);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, editor_slot);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, inspector_slot);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, status_slot);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, bottom);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, tree_paned);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, inspector_paned);
+  gtk_widget_class_bind_template_callback (widget_class, scope_response_cb);
+}
+
+static void
+runn_workbench_init (RunnWorkbench *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+runn_workbench_new (RunnProject *project, GSettings *settings, int width)
+{
+  RunnWorkbench *self = g_object_new (RUNN_TYPE_WORKBENCH, NULL);
+  self->project = g_object_ref (project);
+  adw_bin_set_child (self->tree_slot, runn_tree_pane_new (project));
+  adw_bin_set_child (self->editor_slot, runn_editor_pane_new (project));
+  adw_bin_set_child (self->inspector_slot, runn_inspector_new (project));
+  adw_bin_set_child (self->status_slot, runn_status_bar_new (project));
+  gtk_stack_add_named (self->bottom, runn_problems_page_new (project), "problems");
+  gtk_stack_add_named (self->bottom, runn_output_page_new (project), "output");
+
+  int tree_width = CLAMP (width / 4, 200, 360);
+  gtk_paned_set_position (self->tree_paned, tree_width);
+  gtk_paned_set_position (self->inspector_paned, (width - tree_width) * 58 / 100);
+  g_settings_bind (settings, "show-tree", self->tree_slot, "visible", G_SETTINGS_BIND_GET);
+  g_settings_bind (settings, "show-inspector", self->inspector_slot, "visible",
+                   G_SETTINGS_BIND_GET);
+  g_signal_connect_object (runn_project_get_run (project), "state-changed",
+                           G_CALLBACK (run_state_changed_cb), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}

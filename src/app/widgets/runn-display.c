@@ -1,0 +1,138 @@
+#include "config.h"
+
+#include "runn-display.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+static const struct
+{
+  const char *icon_name;
+  const char *style;
+  const char *word;
+} statuses[] = {
+  [RUNN_STATUS_NONE] = {
+      "runn-pending-symbolic", "faint", N_("not run") },
+      [RUNN_STATUS_SKIPPED] = {
+          "runn-skipped-symbolic", "dim-label", N_("skipped") },
+          [RUNN_STATUS_PASSED] = {
+              "runn-passed-symbolic", "success", N_("passed") },
+              [RUNN_STATUS_STOPPED] = {
+                  "runn-stopped-symbolic", "warning", N_("stopped") },
+                  [RUNN_STATUS_FAILED] = { "runn-failed-symbolic", "error", N_("failed") },
+                                           [RUNN_STATUS_RUNNING] = { "runn-running-symbolic",
+                                                                     "accent", N_("running") },
+                                           };
+
+const char *
+runn_status_get_icon_name (RunnStatus status)
+{
+  return statuses[status].icon_name;
+}
+
+const char *
+runn_status_get_word (RunnStatus status)
+{
+  return _(statuses[status].word);
+}
+
+void
+runn_image_show (GtkImage *image, const char *icon_name, const char *style)
+{
+  if (g_strcmp0 (gtk_image_get_icon_name (image), icon_name) != 0)
+    gtk_image_set_from_icon_name (image, icon_name);
+  gtk_widget_set_css_classes (GTK_WIDGET (image), (const char *[]){ style, NULL });
+}
+
+void
+runn_image_show_status (GtkImage *image, RunnStatus status)
+{
+  runn_image_show (image, statuses[status].icon_name, statuses[status].style);
+  runn_widget_set_accessible_label (image, runn_status_get_word (status));
+}
+
+void
+runn_label_show_optional (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && text[0] != '\0');
+}
+
+void
+runn_label_show_badge (GtkLabel *label, const char *badge)
+{
+  static const char *const styles[][2] = {
+    { "GET", "reads" },     { "HEAD", "reads" },     { "POST", "creates" }, { "PUT", "changes" },
+    { "PATCH", "changes" }, { "DELETE", "removes" }, { "SQL", "queries" },
+  };
+  const char *classes[] = { "badge", NULL, NULL };
+  for (gsize i = 0; i < G_N_ELEMENTS (styles); i++)
+    if (g_strcmp0 (badge, styles[i][0]) == 0)
+      classes[1] = styles[i][1];
+  gtk_widget_set_css_classes (GTK_WIDGET (label), classes);
+  runn_label_show_optional (label, badge);
+}
+
+void
+runn_widget_set_accessible_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+}
+
+void
+runn_row_set_accessible_label (GtkWidget *child, const char *label)
+{
+  GtkWidget *row = gtk_widget_get_parent (child);
+  if (row != NULL)
+    runn_widget_set_accessible_label (row, label);
+}
+
+GtkListItemFactory *
+runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_signal_connect (factory, "setup", setup_cb, user_data);
+  g_signal_connect (factory, "bind", bind_cb, user_data);
+  return factory;
+}
+
+char *
+runn_format_elapsed (gint64 nanoseconds)
+{
+  double milliseconds = (double) nanoseconds / 1e6;
+  if (milliseconds < 1)
+    return g_strdup (_("<1 ms"));
+  if (milliseconds < 999.5)
+    return g_strdup_printf (_("%.0f ms"), milliseconds);
+  if (milliseconds < 120000)
+    return g_strdup_printf (_("%.1f s"), milliseconds / 1000);
+  return g_strdup_printf (_("%.0f min"), milliseconds / 60000);
+}
+
+char *
+runn_dup_shortened (const char *data, gsize length, gsize limit)
+{
+  if (length <= limit)
+    return g_utf8_make_valid (data, (gssize) length);
+  const char *end = g_utf8_find_prev_char (data, data + limit + 1);
+  g_autofree char *start = g_utf8_make_valid (data, end ? end - data : 0);
+  return g_strconcat (start, "…", NULL);
+}
+
+static void
+update_style_scheme (GtkSourceBuffer *buffer)
+{
+  gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  GtkSourceStyleSchemeManager *schemes = gtk_source_style_scheme_manager_get_default ();
+  gtk_source_buffer_set_style_scheme (buffer, gtk_source_style_scheme_manager_get_scheme (
+                                                  schemes, is_dark ? "Adwaita-dark" : "Adwaita"));
+}
+
+void
+runn_buffer_follow_style (GtkTextBuffer *buffer)
+{
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (update_style_scheme), buffer, G_CONNECT_SWAPPED);
+  update_style_scheme (GTK_SOURCE_BUFFER (buffer));
+}

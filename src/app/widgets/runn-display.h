@@ -1,0 +1,31 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "runn-item.h"
+
+G_BEGIN_DECLS
+
+/* How things look and read in every pane. No text given here is ever taken as markup. */
+
+const char *runn_status_get_icon_name (RunnStatus status);
+const char *runn_status_get_word (RunnStatus status);
+/* Shows an icon with one colour class, such as "error"; @style is nullable. */
+void runn_image_show (GtkImage *image, const char *icon_name, const char *style);
+void runn_image_show_status (GtkImage *image, RunnStatus status);
+void runn_label_show_badge (GtkLabel *label, const char *badge);   /* hidden if empty */
+void runn_label_show_optional (GtkLabel *label, const char *text); /* hidden if empty */
+void runn_widget_set_accessible_label (gpointer widget, const char *label);
+/* Names the row that holds a list item's child, for screen readers. */
+void runn_row_set_accessible_label (GtkWidget *child, const char *label);
+
+GtkListItemFactory *
+runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data);
+
+char *runn_format_elapsed (gint64 nanoseconds);
+/* Valid UTF-8 from at most @limit bytes, with … where it was cut. */
+char *runn_dup_shortened (const char *data, gsize length, gsize limit);
+/* Keeps @buffer's colours in step with light and dark style. */
+void runn_buffer_follow_style (GtkTextBuffer *buffer);
+
+G_END_DECLS
