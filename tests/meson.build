@@ -8,3 +8,6 @@ test_env = environment({
 })
 
 subdir('engine')
+if get_option('app')
+  subdir('app')
+endif

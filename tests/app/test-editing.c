@@ -1,0 +1,148 @@
+#include "config.h"
+
+#include "support.h"
+
+#include <glib/gstdio.h>
+
+#define BOM "\xef\xbb\xbf"
+#define RUNBOOK "steps:\n  one:\n    test: true\n"
+
+static void
+assert_file (Desk *desk, const char *name, const char *expected)
+{
+  g_autofree char *contents = desk_read (desk, name);
+  g_assert_cmpstr (contents, ==, expected);
+}
+
+static void
+save (Desk *desk)
+{
+  desk_activate (desk, "save");
+  WAIT_UNTIL (!runn_document_is_modified (desk_document (desk)));
+}
+
+static void
+open_and_edit (Desk *desk)
+{
+  desk_write (desk, "a.yml", RUNBOOK);
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  desk_type (desk, "true", " # mine");
+}
+
+static void
+test_saves_the_same_bytes (Desk *desk, gconstpointer unused)
+{
+  static const char *const cases[][3] = {
+    { "lf.yml", "a: é\nb: 2\n", "a: é\nc: 3\nb: 2\n" },
+    { "crlf.yml", "a: é\r\nb: 2\r\n", "a: é\r\nc: 3\r\nb: 2\r\n" },
+    { "bom ü.yml", BOM "a: é\r\nb: 2", BOM "a: é\r\nc: 3\r\nb: 2" },
+    { "mixed.yml", "a: é\r\nb: 2\n\t \n\n", "a: é\nc: 3\r\nb: 2\n\t \n\n" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    desk_write (desk, cases[i][0], cases[i][1]);
+  desk_open (desk);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      desk_select (desk, cases[i][0]);
+      desk_type (desk, "é", "\nc: 3");
+      save (desk);
+      assert_file (desk, cases[i][0], cases[i][2]);
+
+      gtk_text_buffer_undo (runn_document_get_buffer (desk_document (desk)));
+      save (desk);
+      assert_file (desk, cases[i][0], cases[i][1]);
+    }
+}
+
+static void
+test_keeps_links_and_modes (Desk *desk, gconstpointer unused)
+{
+  g_autofree char *target = g_build_filename (desk->directory, "target", NULL);
+  g_autofree char *link = g_build_filename (desk->directory, "a.yml", NULL);
+  desk_write (desk, "target", RUNBOOK);
+  g_assert_no_errno (g_chmod (target, 0660));
+  g_assert_no_errno (symlink ("target", link));
+  desk_open (desk);
+  RunnItem *step = desk_select (desk, "a.yml:one");
+  desk_type (desk, "true", " # mine");
+  save (desk);
+
+  GStatBuf status;
+  g_assert_no_errno (g_stat (target, &status));
+  g_assert_cmpint (status.st_mode & 0777, ==, 0660);
+  assert_file (desk, "target", "steps:\n  one:\n    test: true # mine\n");
+  desk_run (desk, "run");
+  g_assert_cmpint (runn_item_get_status (step), ==, RUNN_STATUS_PASSED);
+}
+
+static void
+test_asks_before_closing (Desk *desk, gconstpointer unused)
+{
+  open_and_edit (desk);
+  desk_activate (desk, "close-tab");
+  desk_click ("Cancel");
+  WAIT_UNTIL (!desk_shows ("Save Changes?"));
+  g_assert_true (runn_document_is_modified (desk_document (desk)));
+
+  gtk_window_close (GTK_WINDOW (desk->window));
+  desk_click ("Save");
+  WAIT_UNTIL (desk->window == NULL);
+  assert_file (desk, "a.yml", "steps:\n  one:\n    test: true # mine\n");
+}
+
+static void
+test_never_overwrites_unasked (Desk *desk, gconstpointer unused)
+{
+  open_and_edit (desk);
+  desk_write (desk, "a.yml", "# theirs\n");
+  desk_activate (desk, "save");
+  WAIT_UNTIL (desk_shows ("Could Not Save"));
+  desk_click ("Close");
+  assert_file (desk, "a.yml", "# theirs\n");
+
+  WAIT_UNTIL (runn_document_get_state (desk_document (desk)) == RUNN_DOCUMENT_CONFLICT);
+  desk_click ("Keep Mine");
+  save (desk);
+  assert_file (desk, "a.yml", "steps:\n  one:\n    test: true # mine\n");
+}
+
+static void
+test_follows_the_disk (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", RUNBOOK);
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  GtkTextBuffer *buffer = runn_document_get_buffer (desk_document (desk));
+  desk_write (desk, "a.yml", RUNBOOK "  two:\n    test: true\n");
+  desk_write (desk, "new/deep/b.yml", RUNBOOK);
+  WAIT_UNTIL (desk_find (desk, "a.yml:two") && desk_find (desk, "new/deep/b.yml:one"));
+  WAIT_UNTIL (gtk_text_buffer_get_line_count (buffer) == 6);
+
+  g_assert_no_errno (g_remove (runn_item_get_path (desk_find (desk, "new/deep/b.yml"))));
+  WAIT_UNTIL (desk_find (desk, "new") == NULL);
+}
+
+static void
+test_refuses_other_encodings (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", "desc: caf\xe9\n");
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  WAIT_UNTIL (desk_shows ("The file is not UTF-8 text"));
+  desk_activate (desk, "save");
+  assert_file (desk, "a.yml", "desc: caf\xe9\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  desk_init (&argc, &argv);
+  desk_add_test ("/editing/saves-the-same-bytes", test_saves_the_same_bytes);
+  desk_add_test ("/editing/keeps-links-and-modes", test_keeps_links_and_modes);
+  desk_add_test ("/editing/asks-before-closing", test_asks_before_closing);
+  desk_add_test ("/editing/never-overwrites-unasked", test_never_overwrites_unasked);
+  desk_add_test ("/editing/follows-the-disk", test_follows_the_disk);
+  desk_add_test ("/editing/refuses-other-encodings", test_refuses_other_encodings);
+  return desk_run_tests ();
+}
