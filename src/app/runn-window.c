@@ -91,7 +91,7 @@ show_folder (RunnWindow *self, const char *directory)
   self->project = runn_project_new (directory, self->settings);
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   if (width == 0)
-    gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+    g_object_get (self, "default-width", &width, NULL);
   adw_toast_overlay_set_child (self->content,
                                runn_workbench_new (self->project, self->settings, width));
   g_signal_connect_object (self->project, "listed", G_CALLBACK (listed_cb), self,

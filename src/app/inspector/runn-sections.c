@@ -59,7 +59,7 @@ runn_page_new_empty (const char *title, const char *description)
 {
   g_autofree char *markup = g_markup_escape_text (description, -1);
   return g_object_new (ADW_TYPE_STATUS_PAGE, "title", title, "description", markup, "css-classes",
-                       (const char *[]){ "compact", "dim-label", NULL }, NULL);
+                       (const char *[]){ "compact", NULL }, NULL);
 }
 
 GtkWidget *
