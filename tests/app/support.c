@@ -96,7 +96,7 @@ desk_write (Desk *desk, const char *name, const char *contents)
   g_autofree char *parent = g_path_get_dirname (path);
   g_mkdir_with_parents (parent, 0700);
   g_assert_true (
-      g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+      g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 char *

@@ -2,11 +2,27 @@
 
 #include "runn-outline.h"
 
+#include "runn-runner-kinds.h"
+
 static char *
 dup_line (const char *text, RunnMask *mask)
 {
   g_autofree char *masked = runn_mask_text (mask, text, RUNN_MASK_AS_DOTS);
   return g_strchomp (g_strdelimit (g_utf8_make_valid (masked, -1), "\r\n", ' '));
+}
+
+/* For a runner that is inherited or comes from a template, the arguments' shape has to tell. */
+static const RunnRunnerKind *
+guess_kind (RunnValue *arguments)
+{
+  if (!runn_value_is (arguments, RUNN_VALUE_MAP) || runn_value_get_length (arguments) == 0)
+    return NULL;
+  const char *key = runn_value_get_string (runn_map_get_key (arguments, 0));
+  const char *name = key[0] == '/' ? "http" : g_str_equal (key, "query") ? "db" : "";
+  const RunnRunnerKind *const *kind = runn_runner_kinds_get ();
+  while (*kind != NULL && !g_str_equal ((*kind)->name, name))
+    kind++;
+  return *kind;
 }
 
 void
@@ -17,7 +33,10 @@ runn_step_outline_init (RunnStepOutline *self,
 {
   g_autofree char *badge = NULL;
   g_autofree char *line = NULL;
-  runn_step_summarize (step, &badge, &line);
+  RunnStep guessed = *step;
+  if (step->kind == RUNN_STEP_RUNNER && step->runner_kind == NULL)
+    guessed.runner_kind = guess_kind (step->arguments.node->value);
+  runn_step_summarize (&guessed, &badge, &line);
   const char *key = runn_value_get_string (step->key);
   const char *name = step->desc ? step->desc : book->has_named_steps || !*line ? key : line;
 
