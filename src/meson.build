@@ -24,6 +24,39 @@ librunn = shared_library(
   install_dir: moduledir,
 )
 
+# runn.h, and all that it includes.
+install_headers(
+  'runn.h',
+  'book/runn-book.h',
+  'book/runn-loader.h',
+  'book/runn-runner-kind.h',
+  'book/runn-source.h',
+  'engine/runn-event.h',
+  'engine/runn-mask.h',
+  'engine/runn-plan.h',
+  'engine/runn-runner.h',
+  'engine/runn-suite.h',
+  'expr/runn-eval.h',
+  'expr/runn-explanation.h',
+  'expr/runn-expr.h',
+  'expr/runn-template.h',
+  'runners/runn-runner-kinds.h',
+  'value/runn-error.h',
+  'value/runn-json.h',
+  'value/runn-text.h',
+  'value/runn-value.h',
+  'value/runn-yaml.h',
+  subdir: 'runn',
+)
+import('pkgconfig').generate(
+  name: 'runn',
+  description: 'The engine of Runn Desk, which runs API test scenarios',
+  subdirs: 'runn',
+  requires: 'gio-2.0',
+  variables: {'moduledir': '${libdir}' / meson.project_name()},
+  libraries: ['-L${moduledir}', '-Wl,-rpath,${moduledir}', '-lrunn'],
+)
+
 # Declared here so that they lie beside the library, as they do once installed.
 engine_modules = []
 foreach name, recipe : module_recipes
