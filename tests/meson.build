@@ -8,6 +8,8 @@ test_env = environment({
 })
 
 subdir('engine')
+subdir('embedding')
+subdir('conformance')
 if get_option('app')
   subdir('app')
 endif

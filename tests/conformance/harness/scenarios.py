@@ -9,6 +9,8 @@ from pathlib import Path
 from .process import Outcome, Skipped, difference, run, write_files
 from .server import Server
 
+EXAMPLES = Path(__file__).resolve().parents[3] / "data" / "examples"
+
 
 def verdict(result: dict) -> str:
     """`failure(success failure skipped)`, with an include's verdicts in brackets after its step."""
@@ -89,6 +91,7 @@ class Case:
             env = {
                 "SERVER": server.url,
                 "PORT": server.port,
+                "EXAMPLES": str(EXAMPLES),
                 "PATH": f"{top}/bin:{os.environ['PATH']}",
             } | needed
             outcome = run(["bash", "-c", "\n".join([*self.values("before"), command])], folder, env)
