@@ -2,8 +2,6 @@
 
 #include "runn-gzip.h"
 
-#include <gio/gio.h>
-
 GString *
 runn_gzip_inflate (const GString *packed, gsize limit, GError **error)
 {

@@ -15,6 +15,7 @@ typedef struct
   RunnHttpRequest request;
   const RunnTlsSettings *tls;
   GTlsCertificateFlags certificate_faults;
+  gboolean has_started;
   GCancellable *cancellable;
   GInputStream *stream;
   RunnHttpReply reply;
@@ -206,6 +207,15 @@ sent_cb (GObject *session, GAsyncResult *result, gpointer user_data)
       return;
     }
 
+  /* libsoup passes off a proxy's answer to CONNECT as the server's. */
+  if (!self->has_started)
+    {
+      finish (self,
+              g_error_new (RUNN_ERROR, RUNN_ERROR_FAILED, "it refused the tunnel with status %u",
+                           soup_message_get_status (self->message)));
+      return;
+    }
+
   goffset size = get_announced_size (self);
   if (size > (goffset) RUNN_HTTP_MAX_BODY_SIZE)
     {
@@ -231,9 +241,12 @@ set_body (SoupMessage *message, Exchange *self)
 }
 
 static void
-remove_keep_alive (SoupMessage *message, Exchange *self)
+starting_cb (SoupMessage *message, Exchange *self)
 {
-  soup_message_headers_remove (soup_message_get_request_headers (message), "Connection");
+  self->has_started = TRUE;
+  /* libsoup has just added a needless `Connection: Keep-Alive`. */
+  if (runn_map_get (self->request.headers, "Connection") == NULL)
+    soup_message_headers_remove (soup_message_get_request_headers (message), "Connection");
 }
 
 /* With a `cacert`, the session knows only that file, and the system's authorities get their say
@@ -288,8 +301,7 @@ runn_soup_exchange_start (SoupSession *session,
       set_body (message, self);
       g_signal_connect (message, "restarted", G_CALLBACK (set_body), self);
     }
-  if (runn_map_get (request->headers, "Connection") == NULL)
-    g_signal_connect (message, "starting", G_CALLBACK (remove_keep_alive), self);
+  g_signal_connect (message, "starting", G_CALLBACK (starting_cb), self);
   if (request->url->is_secure)
     g_signal_connect (message, "accept-certificate", G_CALLBACK (accept_certificate_cb), self);
   soup_session_send_async (session, message, G_PRIORITY_DEFAULT, cancellable, sent_cb, self);
