@@ -5,6 +5,8 @@ foreach name : [
   'edit',
   'go-template',
   'json',
+  'net',
+  'net-fetch',
   'remote',
   'value',
   'yaml',
