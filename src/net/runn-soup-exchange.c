@@ -136,26 +136,56 @@ read_some (Exchange *self, GError **error)
   return size;
 }
 
+static void read_body (Exchange *self);
+
 static gboolean
-read_body (GObject *stream, gpointer user_data)
+idle_cb (gpointer self)
 {
-  Exchange *self = user_data;
+  read_body (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Over HTTP/2, a stream's source tells only of the next data to arrive, so each wait needs one. */
+static gboolean
+readable_cb (GObject *stream, gpointer self)
+{
+  return idle_cb (self);
+}
+
+static void
+wait_for (Exchange *self, GSource *source_take, GSourceFunc func)
+{
+  g_autoptr (GSource) source = source_take;
+  g_source_set_priority (source, G_PRIORITY_DEFAULT);
+  g_source_set_callback (source, func, self, NULL);
+  g_source_attach (source, g_main_context_get_thread_default ());
+}
+
+static void
+read_body (Exchange *self)
+{
   GError *error = NULL;
   gsize turn_end = self->reply.body->len + BYTES_PER_TURN;
   while (read_some (self, &error) > 0)
     if (self->reply.body->len > turn_end)
-      return G_SOURCE_CONTINUE;
+      {
+        wait_for (self, g_idle_source_new (), idle_cb);
+        return;
+      }
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
     {
       g_error_free (error);
-      return G_SOURCE_CONTINUE;
+      wait_for (self,
+                g_pollable_input_stream_create_source (G_POLLABLE_INPUT_STREAM (self->stream),
+                                                       self->cancellable),
+                G_SOURCE_FUNC (readable_cb));
+      return;
     }
   if (error != NULL && error->domain != RUNN_ERROR)
     g_prefix_error (&error,
                     "the reply was cut short after %zu bytes of its body: ", self->reply.body->len);
   finish (self, error);
-  return G_SOURCE_REMOVE;
 }
 
 static const char *
@@ -223,13 +253,7 @@ sent_cb (GObject *session, GAsyncResult *result, gpointer user_data)
       return;
     }
   self->reply.body = g_string_sized_new (MAX (size, 0));
-  if (read_body (NULL, self) == G_SOURCE_REMOVE)
-    return;
-
-  g_autoptr (GSource) source = g_pollable_input_stream_create_source (
-      G_POLLABLE_INPUT_STREAM (self->stream), self->cancellable);
-  g_source_set_callback (source, G_SOURCE_FUNC (read_body), self, NULL);
-  g_source_attach (source, g_main_context_get_thread_default ());
+  read_body (self);
 }
 
 /* Also when libsoup starts again because a kept connection had died. */
