@@ -114,11 +114,13 @@ runn_tree_model_expand_top (GtkTreeListModel *model)
   for (guint i = 0; i < MAX_AUTO_EXPANDED_ROWS; i++)
     {
       g_autoptr (GtkTreeListRow) row = gtk_tree_list_model_get_row (model, i);
-      if (row == NULL ||
-          (!pattern && g_list_model_get_n_items (G_LIST_MODEL (model)) > ROWS_ON_SCREEN))
+      if (row == NULL)
         return;
       g_autoptr (RunnItem) item = gtk_tree_list_row_get_item (row);
-      if (runn_item_get_kind (item) == RUNN_ITEM_FOLDER || (pattern && !is_match (item, pattern)))
+      gboolean is_folder = runn_item_get_kind (item) == RUNN_ITEM_FOLDER;
+      guint count = g_list_model_get_n_items (G_LIST_MODEL (model));
+      gboolean fits = count == 1 || count + runn_item_get_child_count (item) <= ROWS_ON_SCREEN;
+      if (pattern ? is_folder || !is_match (item, pattern) : is_folder && fits)
         gtk_tree_list_row_set_expanded (row, TRUE);
     }
 }
