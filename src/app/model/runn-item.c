@@ -156,7 +156,7 @@ merge_folder (RunnItem *self, GPtrArray *wanted)
           g_ptr_array_add (added, item);
         }
 
-      if (added->len > 0)
+      if (child == NULL || added->len > 0)
         {
           g_list_store_splice (self->children, position, 0, added->pdata, added->len);
           position += added->len;
