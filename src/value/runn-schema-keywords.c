@@ -311,6 +311,7 @@ static const struct
   { "minLength", ALL, read_count, FIELD (length.min) },
   { "maxLength", ALL, read_count, FIELD (length.max) },
   { "pattern", ALL, read_pattern, 0 },
+  { "format", ALL, read_anything, FIELD (format) },
   { "minItems", ALL, read_count, FIELD (item_count.min) },
   { "maxItems", ALL, read_count, FIELD (item_count.max) },
   { "uniqueItems", ALL, read_flag, FIELD (has_unique_items) },

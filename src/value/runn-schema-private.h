@@ -64,6 +64,7 @@ struct _RunnSchema
 
   RunnSchemaRange length;
   GRegex *pattern;
+  RunnValue *format;
 
   RunnSchemaRange item_count;
   gboolean has_unique_items;

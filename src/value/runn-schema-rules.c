@@ -121,6 +121,17 @@ matches (RunnSchemaWalk *walk, GRegex *regex, RunnValue *string)
 }
 
 static gboolean
+check_format (const Test *self)
+{
+  const RunnSchemaCheck *check = &self->walk->check;
+  if (check->check_format == NULL || !runn_value_is (self->schema->format, RUNN_VALUE_STRING))
+    return TRUE;
+  g_autofree char *fault = check->check_format (runn_value_get_string (self->schema->format),
+                                                self->place->value, check->user_data);
+  return fault == NULL || fail (self, "format", "%s", fault);
+}
+
+static gboolean
 check_string (const Test *self)
 {
   const RunnSchema *schema = self->schema;
@@ -135,8 +146,9 @@ check_string (const Test *self)
                         (Counted){ "minLength", "maxLength", "character", "characters" }))
         return FALSE;
     }
-  return schema->pattern == NULL || matches (self->walk, schema->pattern, value) ||
-         fail_against (self, "pattern", "match", runn_map_get (schema->written, "pattern"));
+  if (schema->pattern != NULL && !matches (self->walk, schema->pattern, value))
+    return fail_against (self, "pattern", "match", runn_map_get (schema->written, "pattern"));
+  return check_format (self);
 }
 
 static RunnSchemaPlace

@@ -53,11 +53,14 @@ typedef struct
   guint max_faults; /* 0 is all */
   /* A value for which this holds conforms to every schema. Nullable. */
   gboolean (*is_exempt) (RunnValue *value, gpointer user_data);
+  /* What is wrong with a string of this `format`, as in "must be a date"; or NULL. Without it,
+   * formats are not checked. */
+  char *(*check_format) (const char *format, RunnValue *string, gpointer user_data);
   gpointer user_data;
 } RunnSchemaCheck;
 
 /* The RunnSchemaFaults of @value: none if it conforms. Fails, with no verdict, when references go
- * round in a circle or a pattern is too costly. `format` is not checked. */
+ * round in a circle or a pattern is too costly. */
 GPtrArray *runn_schema_validate (const RunnSchema *self,
                                  RunnValue *value,
                                  const RunnSchemaCheck *check, /* nullable */
