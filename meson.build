@@ -82,6 +82,7 @@ if get_option('app')
     configuration: {'BUILD': meson.project_build_root(), 'SOURCE': meson.project_source_root()},
   )
 endif
+install_data('data/runbook.schema.json', install_dir: pkgdatadir)
 if get_option('tests')
   subdir('tests')
 endif

@@ -231,6 +231,13 @@ runn_loader_load (RunnLoader *self, const char *path, GError **error)
   return cache_book (self, self->books, runn_book_parse (self, text, file, error));
 }
 
+RunnBook *
+runn_loader_load_text (RunnLoader *self, RunnText *text, GError **error)
+{
+  g_autofree char *file = g_canonicalize_filename (runn_text_get_path (text), self->directory);
+  return runn_book_parse (self, text, file, error);
+}
+
 static RunnBook *
 add_layer (RunnLoader *self,
            RunnBook *base_take,

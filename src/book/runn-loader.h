@@ -49,6 +49,8 @@ GPtrArray *runn_loader_find (RunnLoader *self, const char *const *patterns, GErr
 /* A runbook as it is; and with the overlays and underlays, for running it directly. */
 RunnBook *runn_loader_load (RunnLoader *self, const char *path, GError **error);
 RunnBook *runn_loader_load_root (RunnLoader *self, const char *path, GError **error);
+/* The same for a text that need not be saved; the result is not kept. */
+RunnBook *runn_loader_load_text (RunnLoader *self, RunnText *text, GError **error);
 
 /* The path, fit for loading, of a file that @from refers to: an include, a need, a certificate.
  * Drops `file://`, fetches a remote location, and checks the scopes. */

@@ -2,12 +2,14 @@ glib_testing_dep = dependency('glib-testing-0')
 
 # Each test-NAME.c is one program.
 foreach name : [
+  'book-schema',
   'edit',
   'go-template',
   'json',
   'net',
   'net-fetch',
   'remote',
+  'schema',
   'value',
   'yaml',
   'yaml-writer',
