@@ -1,6 +1,7 @@
 cli_dep = declare_dependency(
   sources: files(
     'main.c',
+    'runn-command-check.c',
     'runn-command-completion.c',
     'runn-command-help.c',
     'runn-command-list.c',

@@ -4,6 +4,7 @@
 
 G_BEGIN_DECLS
 
+int runn_command_check (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_completion (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_help (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_list (RunnOptions *options, RunnConsole *console, GError **error);

@@ -35,6 +35,7 @@ typedef struct
   gboolean skip_test;
   gboolean fail_fast;
   gboolean strict;
+  gboolean fix;
   const char *seed;
   GPtrArray *host_rules;
   const char *wait_timeout;
@@ -61,6 +62,7 @@ typedef enum
   RUNN_IN_RPROF = 1 << 2,
   RUNN_IN_COMPLETION = 1 << 3,
   RUNN_IN_HELP = 1 << 4,
+  RUNN_IN_CHECK = 1 << 8,
   RUNN_IN_ALL = 0xffff,
 } RunnCommandSet;
 
