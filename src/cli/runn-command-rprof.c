@@ -3,7 +3,7 @@
 #include "runn-commands.h"
 
 #include "runn-error.h"
-#include "runn-format.h"
+#include "runn-fields.h"
 #include "runn-json.h"
 #include "runn-table.h"
 
@@ -27,15 +27,6 @@ row_clear (gpointer data)
   g_free (((Row *) data)->label);
 }
 
-static void
-append_field (GString *out, RunnValue *id, const char *key)
-{
-  RunnValue *value = runn_map_get (id, key);
-
-  if (value != NULL)
-    runn_format_text (out, value);
-}
-
 static char *
 dup_label (RunnValue *id, const char *type, guint depth)
 {
@@ -47,19 +38,19 @@ dup_label (RunnValue *id, const char *type, guint depth)
     {
       const char *path = runn_map_get_string (id, "path");
       g_autofree char *short_path = runn_shorten_path (path != NULL ? path : "");
-      append_field (label, id, "desc");
+      runn_field_append (label, id, "desc");
       g_string_append_printf (label, "](%s)", short_path);
     }
   else if (is_step)
     {
       gboolean has_key = runn_map_get (id, "step_runner_key") != NULL;
-      append_field (label, id, "step_key");
+      runn_field_append (label, id, "step_key");
       g_string_append (label, "].");
-      append_field (label, id, has_key ? "step_runner_key" : "step_runner_type");
+      runn_field_append (label, id, has_key ? "step_runner_key" : "step_runner_type");
     }
   else
     {
-      append_field (label, id, g_str_equal (type, "loop") ? "loop_index" : "func_index");
+      runn_field_append (label, id, g_str_equal (type, "loop") ? "loop_index" : "func_index");
       g_string_append_c (label, ']');
     }
   return g_string_free (label, FALSE);

@@ -16,6 +16,7 @@ engine_parts += static_library(
     'runn-excerpt.c',
     'runn-exchange.c',
     'runn-failure.c',
+    'runn-fields.c',
     'runn-listing.c',
     'runn-plain.c',
     'runn-report-github.c',

@@ -4,6 +4,7 @@
 
 #include "runn-capture-steps.h"
 #include "runn-error.h"
+#include "runn-fields.h"
 #include "runn-yaml-writer.h"
 
 /* The calls of one root runbook. They are masked only at the end, when every secret is known. */
@@ -123,17 +124,6 @@ list_secrets (GHashTable *variables)
 }
 
 static RunnValue *
-list_labels (const RunnBook *book, RunnMask *mask)
-{
-  g_auto (RunnBuilder) labels = RUNN_BUILDER_INIT;
-
-  for (char **label = book->labels; label != NULL && *label != NULL; label++)
-    runn_builder_add (&labels, runn_value_new_string_take (
-                                   runn_mask_text (mask, *label, RUNN_MASK_AS_VARIABLES)));
-  return runn_builder_end_list (&labels);
-}
-
-static RunnValue *
 unless_empty (RunnValue *collection)
 {
   return runn_value_get_length (collection) > 0 ? runn_value_ref (collection) : NULL;
@@ -154,12 +144,11 @@ build_runbook (const Recording *recording, RunnMask *mask)
     }
 
   g_autofree char *file = g_path_get_basename (recording->root->book->path);
-  g_autoptr (RunnValue) labels = list_labels (recording->root->book, mask);
   g_autoptr (RunnValue) secrets = list_secrets (variables);
   return runn_map_new (RUNN_ROLE_NONE, "desc", runn_value_new_printf ("Captured of %s run", file),
-                       "labels", unless_empty (labels), "runners", unless_empty (runners),
-                       "secrets", unless_empty (secrets), "steps", runn_builder_end_list (&steps),
-                       NULL);
+                       "labels", runn_field_new_labels (mask, recording->root->book->labels),
+                       "runners", unless_empty (runners), "secrets", unless_empty (secrets),
+                       "steps", runn_builder_end_list (&steps), NULL);
 }
 
 /* `a/b.yml` is `a-b.yml`, and `2-a-b.yml` if that is taken. */

@@ -2,6 +2,7 @@
 
 #include "runn-exchange.h"
 
+#include "runn-fields.h"
 #include "runn-format.h"
 #include "runn-json.h"
 #include "runn-plain.h"
@@ -36,15 +37,6 @@ add_part (GPtrArray *parts, const char *title)
   *part = (RunnExchangePart){ title, g_string_new (NULL) };
   g_ptr_array_add (parts, part);
   return part->text;
-}
-
-static void
-append_field (GString *out, RunnValue *map, const char *key)
-{
-  RunnValue *value = runn_map_get (map, key);
-
-  if (value != NULL)
-    runn_format_text (out, value);
 }
 
 static gboolean
@@ -86,7 +78,7 @@ append_http_request (GString *out, RunnValue *details)
   const char *authority = scheme_end != NULL ? scheme_end + 3 : url;
   const char *target = authority + strcspn (authority, "/?");
 
-  append_field (out, details, "method");
+  runn_field_append (out, details, "method");
   g_string_append_printf (out, " %s%s HTTP/1.1\r\nHost: ", *target == '/' ? "" : "/", target);
   if (host != NULL && runn_value_get_length (host) > 0)
     runn_format_text (out, runn_list_get (host, 0));
@@ -95,13 +87,13 @@ append_http_request (GString *out, RunnValue *details)
   g_string_append (out, "\r\n");
   append_headers (out, headers, "Host");
   g_string_append (out, "\r\n");
-  append_field (out, details, "body");
+  runn_field_append (out, details, "body");
 }
 
 static void
 append_http_status (GString *out, const Exchange *exchange)
 {
-  append_field (out, runn_map_get (exchange->record, "res"), "status");
+  runn_field_append (out, runn_map_get (exchange->record, "res"), "status");
   if (has_text (exchange->details, "reason"))
     g_string_append_printf (out, " %s", runn_map_get_string (exchange->details, "reason"));
 }
@@ -123,7 +115,7 @@ add_http_parts (const Exchange *exchange, GPtrArray *parts)
   g_string_append (out, "\r\n");
   append_headers (out, runn_map_get (response, "headers"), NULL);
   g_string_append (out, "\r\n");
-  append_field (out, response, "rawBody");
+  runn_field_append (out, response, "rawBody");
 }
 
 static void
@@ -133,14 +125,14 @@ summarize_http (const Exchange *exchange, GString *sent, GString *got)
 
   if (has_text (exchange->details, "url"))
     {
-      append_field (sent, exchange->details, "method");
+      runn_field_append (sent, exchange->details, "method");
       g_string_append_printf (sent, " %s", runn_map_get_string (exchange->details, "url"));
     }
   if (response == NULL)
     return;
   append_http_status (got, exchange);
   g_string_append_c (got, '\n');
-  append_field (got, response, "rawBody");
+  runn_field_append (got, response, "rawBody");
 }
 
 static void
@@ -187,7 +179,7 @@ append_query_result (GString *out, RunnValue *statement)
   else if (runn_map_get (statement, "rows_affected") != NULL)
     {
       g_string_append (out, "rows affected: ");
-      append_field (out, statement, "rows_affected");
+      runn_field_append (out, statement, "rows_affected");
       if (runn_value_is (last_id, RUNN_VALUE_INTEGER) && runn_value_get_integer (last_id) > 0)
         {
           g_string_append (out, "\nlast insert id: ");
@@ -211,7 +203,7 @@ add_db_parts (const Exchange *exchange, GPtrArray *parts)
   for (gsize i = 0; i < runn_value_get_length (statements); i++)
     {
       RunnValue *statement = runn_list_get (statements, i);
-      append_field (add_part (parts, "QUERY"), statement, "query");
+      runn_field_append (add_part (parts, "QUERY"), statement, "query");
 
       GString *result = add_part (parts, "QUERY RESULT");
       append_query_result (result, statement);
@@ -228,7 +220,7 @@ summarize_db (const Exchange *exchange, GString *sent, GString *got)
 
   if (count == 0)
     return;
-  append_field (sent, runn_list_get (statements, count - 1), "query");
+  runn_field_append (sent, runn_list_get (statements, count - 1), "query");
   append_query_result (got, runn_list_get (statements, count - 1));
 }
 
@@ -237,30 +229,30 @@ add_command_parts (const Exchange *exchange, GPtrArray *parts)
 {
   if (exchange->details == NULL)
     return;
-  append_field (add_part (parts, "COMMAND"), exchange->details, "command");
+  runn_field_append (add_part (parts, "COMMAND"), exchange->details, "command");
   if (has_text (exchange->details, "stdin"))
-    append_field (add_part (parts, "STDIN"), exchange->details, "stdin");
+    runn_field_append (add_part (parts, "STDIN"), exchange->details, "stdin");
   if (exchange->record == NULL ||
       runn_value_is_true (runn_map_get (exchange->details, "background")))
     return;
-  append_field (add_part (parts, "STDOUT"), exchange->record, "stdout");
-  append_field (add_part (parts, "STDERR"), exchange->record, "stderr");
+  runn_field_append (add_part (parts, "STDOUT"), exchange->record, "stdout");
+  runn_field_append (add_part (parts, "STDERR"), exchange->record, "stderr");
 }
 
 static void
 summarize_command (const Exchange *exchange, GString *sent, GString *got)
 {
-  append_field (sent, exchange->details, "command");
+  runn_field_append (sent, exchange->details, "command");
   if (runn_map_get (exchange->record, "exit_code") == NULL)
     return;
 
   g_string_append (got, "exit code ");
-  append_field (got, exchange->record, "exit_code");
+  runn_field_append (got, exchange->record, "exit_code");
   g_string_append_c (got, '\n');
-  append_field (got, exchange->record, "stderr");
+  runn_field_append (got, exchange->record, "stderr");
   if (got->str[got->len - 1] != '\n')
     g_string_append_c (got, '\n');
-  append_field (got, exchange->record, "stdout");
+  runn_field_append (got, exchange->record, "stdout");
 }
 
 static void

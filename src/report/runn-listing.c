@@ -2,13 +2,7 @@
 
 #include "runn-listing.h"
 
-#include "runn-mask.h"
-
-static RunnValue *
-new_text (const char *text)
-{
-  return text != NULL && *text != '\0' ? runn_value_new_string (text, -1) : NULL;
-}
+#include "runn-fields.h"
 
 static RunnValue *
 look_up (RunnValue *name, gpointer names)
@@ -36,33 +30,21 @@ add_secrets (RunnMask *mask, const RunnBook *book, RunnValue *environment)
     }
 }
 
-static RunnValue *
-new_masked (RunnMask *mask, const char *text)
-{
-  g_autofree char *masked = runn_mask_text (mask, text, RUNN_MASK_AS_STARS);
-  return new_text (masked);
-}
-
 /* What the list shows of a runbook. */
 static RunnValue *
 describe (const RunnPlanEntry *entry, RunnMask *mask)
 {
   const RunnBook *book = entry->book;
   RunnExpr *condition = book->condition.expr;
-  g_auto (RunnBuilder) labels = RUNN_BUILDER_INIT;
-
-  for (char **label = book->labels; label != NULL && *label != NULL; label++)
-    runn_builder_add (
-        &labels, runn_value_new_string_take (runn_mask_text (mask, *label, RUNN_MASK_AS_STARS)));
 
   /* clang-format off */
   return runn_map_new (RUNN_ROLE_RECORD,
-                       "id", new_text (entry->id),
-                       "desc", new_masked (mask, book->desc),
-                       "labels", labels.length > 0 ? runn_builder_end_list (&labels) : NULL,
-                       "if", condition != NULL ? new_masked (mask, runn_expr_get_source (condition)) : NULL,
+                       "id", runn_field_new_text (entry->id),
+                       "desc", runn_field_new_masked (mask, book->desc),
+                       "labels", runn_field_new_labels (mask, book->labels),
+                       "if", condition != NULL ? runn_field_new_masked (mask, runn_expr_get_source (condition)) : NULL,
                        "steps_count", runn_value_new_integer (book->steps->len),
-                       "path", new_text (book->path),
+                       "path", runn_field_new_text (book->path),
                        NULL);
   /* clang-format on */
 }

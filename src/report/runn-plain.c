@@ -43,9 +43,8 @@ runn_plain_append (GString *out, const char *text, gssize length, RunnPlainStyle
         }
 
       char c = *at++;
-      if (g_ascii_isprint (c) || style == RUNN_PLAIN_WIRE)
-        g_string_append_c (out, c);
-      else if (!starts_crlf && style == RUNN_PLAIN_LINES)
+      if (g_ascii_isprint (c) || style == RUNN_PLAIN_WIRE ||
+          (style == RUNN_PLAIN_LINES && !starts_crlf))
         g_string_append_c (out, c);
       else if (!starts_crlf && at < end)
         g_string_append_c (out, ' ');

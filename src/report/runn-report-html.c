@@ -167,7 +167,7 @@ append_result (const Page *page, RunnResult *result)
 
   if (parts->len > 0)
     g_string_append_printf (out, "<div class=\"parts\">%s</div>\n", parts->str);
-  for (guint i = 0; i < runn_result_count_children (result); i++)
+  for (guint i = 0; result->children != NULL && i < result->children->len; i++)
     if (is_shown (result->children->pdata[i]))
       append_result (page, result->children->pdata[i]);
   g_string_append (out, expands ? "</details>\n" : "</div>\n");

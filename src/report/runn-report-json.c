@@ -3,21 +3,8 @@
 #include "runn-reports.h"
 
 #include "runn-failure.h"
+#include "runn-fields.h"
 #include "runn-json.h"
-
-/* NULL, which leaves its key out, for no text. */
-static RunnValue *
-new_text (const char *text)
-{
-  return text != NULL && *text != '\0' ? runn_value_new_string (text, -1) : NULL;
-}
-
-static RunnValue *
-new_masked (RunnResults *results, const char *text)
-{
-  g_autofree char *masked = text != NULL ? runn_results_mask (results, text) : NULL;
-  return new_text (masked);
-}
 
 static RunnValue *
 new_id (RunnResult *result)
@@ -31,16 +18,6 @@ new_elapsed (RunnResults *results, RunnResult *result)
   gboolean is_shown =
       (results->flags & RUNN_RESULTS_PROFILE) != 0 && result->skip != RUNN_SKIP_NOT_REACHED;
   return is_shown ? runn_value_new_integer (MAX (result->elapsed, 1)) : NULL;
-}
-
-static RunnValue *
-new_labels (RunnResults *results, GStrv labels)
-{
-  g_auto (RunnBuilder) list = RUNN_BUILDER_INIT;
-
-  for (char **label = labels; label != NULL && *label != NULL; label++)
-    runn_builder_add (&list, runn_value_new_string_take (runn_results_mask (results, *label)));
-  return list.length > 0 ? runn_builder_end_list (&list) : NULL;
 }
 
 /* A runbook has one only for what no step of it reports. */
@@ -58,9 +35,9 @@ new_error (RunnResult *result)
 
   if (strstr (message->str, cause->problem->cause) == NULL)
     g_string_append_printf (message, "\n%s", cause->problem->message);
-  return runn_map_new (RUNN_ROLE_NONE, "message", new_text (message->str), "condition",
-                       new_text (cause->problem->condition), "expr_trace",
-                       new_text (cause->operands), NULL);
+  return runn_map_new (RUNN_ROLE_NONE, "message", runn_field_new_text (message->str), "condition",
+                       runn_field_new_text (cause->problem->condition), "expr_trace",
+                       runn_field_new_text (cause->operands), NULL);
 }
 
 typedef RunnValue *(*Converter) (RunnResults *results, RunnResult *result);
@@ -94,11 +71,11 @@ convert_step (RunnResults *results, RunnResult *result)
   return runn_map_new (RUNN_ROLE_NONE,
                        "id", new_id (result),
                        "index", runn_value_new_integer (step->index),
-                       "key", new_masked (results, runn_value_get_string (step->key)),
-                       "desc", new_masked (results, step->desc),
-                       "runner_type", new_text (result->runner_type),
-                       "runner_key", new_masked (results, step->runner_key),
-                       "result", new_text (runn_outcome_get_name (result->outcome)),
+                       "key", runn_field_new_masked (results->mask, runn_value_get_string (step->key)),
+                       "desc", runn_field_new_masked (results->mask, step->desc),
+                       "runner_type", runn_field_new_text (result->runner_type),
+                       "runner_key", runn_field_new_masked (results->mask, step->runner_key),
+                       "result", runn_field_new_text (runn_outcome_get_name (result->outcome)),
                        "error", new_error (result),
                        "included_run_result", convert_all (results, included, convert_book),
                        "elapsed", new_elapsed (results, result),
@@ -115,10 +92,10 @@ convert_book (RunnResults *results, RunnResult *result)
   /* clang-format off */
   return runn_map_new (RUNN_ROLE_NONE,
                        "id", new_id (result),
-                       "desc", new_masked (results, book->desc),
-                       "labels", new_labels (results, book->labels),
+                       "desc", runn_field_new_masked (results->mask, book->desc),
+                       "labels", runn_field_new_labels (results->mask, book->labels),
                        "path", runn_value_new_string_take (runn_results_dup_path (results, book->path)),
-                       "result", new_text (runn_outcome_get_name (result->outcome)),
+                       "result", runn_field_new_text (runn_outcome_get_name (result->outcome)),
                        "error", new_error (result),
                        "steps", or_null (convert_all (results, steps, convert_step)),
                        "elapsed", new_elapsed (results, result),

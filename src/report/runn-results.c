@@ -166,15 +166,15 @@ finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
       result->runner_type = type != NULL ? type : get_written_runner_type (trail->step);
     }
 
-  if (trail->kind == RUNN_TRAIL_ROUND)
-    {
-      retire_previous_round (self, result);
-      result->parent->failed_rounds += result->outcome == RUNN_OUTCOME_FAILURE;
-    }
-  else if (trail->parent == NULL)
+  if (result->parent == NULL)
     {
       g_ptr_array_add (self->roots, result);
       self->counts[result->outcome]++;
+    }
+  else if (trail->kind == RUNN_TRAIL_ROUND)
+    {
+      retire_previous_round (self, result);
+      result->parent->failed_rounds += result->outcome == RUNN_OUTCOME_FAILURE;
     }
   else if (trail->kind == RUNN_TRAIL_BOOK)
     hold_for_deferred_steps (result);
