@@ -91,7 +91,11 @@ append_zsh_option (GString *out, const RunnOption *option)
   g_string_printf (word, "%s--%s%s[%s]", repeats ? "*" : "", option->name,
                    option->argument != NULL ? "=" : "", option->summary);
   if (option->choices != NULL)
-    g_string_append_printf (word, ":value:(%s)", option->choices);
+    {
+      g_autoptr (GString) choices = g_string_new (option->choices);
+      g_string_replace (choices, ":", "\\:", 0);
+      g_string_append_printf (word, ":value:(%s)", choices->str);
+    }
   else if (option->argument != NULL)
     g_string_append_printf (word, ":value:%s",
                             takes (option, "FILE")  ? "_files"

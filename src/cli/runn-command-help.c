@@ -3,7 +3,7 @@
 #include "runn-commands.h"
 
 #define PURPOSE "run API test scenarios, called runbooks"
-#define TERM_WIDTH 28
+#define TERM_WIDTH 30
 #define LINE_WIDTH 100
 
 /* How one format lays out the reference. */

@@ -165,6 +165,7 @@ read_suite_options (RunnSuiteOptions *suite, RunnOptions *options, GError **erro
       return FALSE;
     }
 
+  suite->cleanup_limit = MAX (suite->cleanup_limit, 1); /* to the engine, 0 is its default */
   suite->has_seed = options->seed != NULL;
   suite->seed = (guint64) seed;
   suite->debug = options->debug;

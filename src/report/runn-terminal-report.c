@@ -226,19 +226,16 @@ append_group (RunnTerminalReport *self, GString *out, guint number, GPtrArray *g
     g_string_append_printf (out, INDENT "  … and %u more\n", others - MAX_OTHER_PLACES);
 }
 
-/* Says why runbooks did not run, once for each reason. */
 static void
 print_skips (RunnTerminalReport *self)
 {
-  g_autoptr (GHashTable) reasons = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
   for (guint i = 0; i < self->results->roots->len; i++)
     {
       RunnResult *root = self->results->roots->pdata[i];
       g_autoptr (RunnProblem) problem =
           root->outcome == RUNN_OUTCOME_SKIPPED ? runn_result_dup_problem (root) : NULL;
 
-      if (problem != NULL && g_hash_table_add (reasons, g_strdup (problem->cause)))
+      if (problem != NULL)
         {
           g_autofree char *path = runn_results_mask (self->results, root->trail->book->path);
           runn_console_note (self->console, path, "skipped", problem->cause);
