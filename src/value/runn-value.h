@@ -37,7 +37,8 @@ typedef enum
   RUNN_ROLE_MONTH,
   RUNN_ROLE_WEEKDAY,
   /* Strings */
-  RUNN_ROLE_ZONE, /* the name of a time zone */
+  RUNN_ROLE_ZONE,       /* the name of a time zone */
+  RUNN_ROLE_SCALAR_KEY, /* a map's key that spells a number, bool or null: keys() gives that */
   /* Lists */
   RUNN_ROLE_ROWS, /* a query's rows: while empty, it also equals null in an expression */
   /* Maps */
