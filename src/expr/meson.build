@@ -7,6 +7,7 @@ engine_parts += static_library(
     'functions/runn-host.c',
     'functions/runn-numbers.c',
     'functions/runn-predicates.c',
+    'functions/runn-schemas.c',
     'functions/runn-strings.c',
     'runn-calendar.c',
     'runn-call.c',

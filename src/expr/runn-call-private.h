@@ -44,6 +44,7 @@ typedef struct
   GROUP (list)                                                                                     \
   GROUP (map)                                                                                      \
   GROUP (selection)                                                                                \
+  GROUP (schema)                                                                                   \
   GROUP (string)                                                                                   \
   GROUP (number)                                                                                   \
   GROUP (conversion)                                                                               \
