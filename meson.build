@@ -63,6 +63,15 @@ yaml_dep = dependency('yaml-0.1')
 subdir('src')
 
 runn_cli = executable('runn-cli', dependencies: cli_dep, install: true, install_rpath: moduledir)
+foreach document : cli_documents
+  custom_target(
+    output: document[0],
+    command: [runn_cli, document[1]],
+    capture: true,
+    install: true,
+    install_dir: document[2],
+  )
+endforeach
 
 subdir('data/examples')
 if get_option('app')

@@ -3,7 +3,6 @@ report_resources = gnome.compile_resources(
   'runn-report-resources',
   'runn-report.gresource.xml',
   c_name: 'runn_report',
-  extra_args: '--manual-register',
 )
 engine_parts += static_library(
   'runn-report',
