@@ -7,6 +7,7 @@ test_env = environment({
   'TZ': 'UTC',
 })
 
+subdir('cli')
 subdir('engine')
 subdir('embedding')
 subdir('conformance')

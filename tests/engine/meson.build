@@ -8,6 +8,7 @@ foreach name : [
   'json',
   'net',
   'net-fetch',
+  'plan',
   'remote',
   'schema',
   'value',

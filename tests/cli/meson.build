@@ -1,0 +1,8 @@
+test(
+  'reference',
+  executable('test-reference', 'test-reference.c', dependencies: glib_dep),
+  args: [runn_cli, files('../../help/commands.md')],
+  suite: 'cli',
+  env: test_env,
+  protocol: 'tap',
+)
