@@ -29,21 +29,19 @@ append_parameter (GString *out, const char *name, const char *value)
   g_string_append_c (out, '"');
 }
 
-/* @path is NULL for a part that is text. */
+/* With a @filename and no @type, the content tells the type. */
 static void
-write_part (Writer *self, const char *name, const char *path, GBytes *content)
+write_part (Writer *self, const char *name, const char *filename, const char *type, GBytes *content)
 {
   gsize length;
   const char *data = g_bytes_get_data (content, &length);
   g_string_append_printf (self->out, "--%s\r\nContent-Disposition: form-data", self->boundary);
   append_parameter (self->out, "name", name);
-  if (path != NULL)
-    {
-      g_autofree char *file_name = g_path_get_basename (path);
-      append_parameter (self->out, "filename", file_name);
-      g_string_append_printf (self->out, "\r\nContent-Type: %s",
-                              runn_sniff_media_type (data, length));
-    }
+  if (filename != NULL)
+    append_parameter (self->out, "filename", filename);
+  if (filename != NULL || type != NULL)
+    g_string_append_printf (self->out, "\r\nContent-Type: %s",
+                            type != NULL ? type : runn_sniff_media_type (data, length));
   g_string_append (self->out, "\r\n\r\n");
   g_string_append_len (self->out, data, (gssize) length);
   g_string_append (self->out, "\r\n");
@@ -69,10 +67,60 @@ try_file (RunnValue *value, RunnCall *call)
   return content;
 }
 
+static GBytes *
+read_part_file (RunnValue *file, const char *name, RunnBodyPlace place, GError **error)
+{
+  gboolean is_written = !runn_body_place_enter (place, file).is_in_result ||
+                        (runn_value_get_origin (file) & RUNN_ORIGIN_FILE);
+  if (runn_value_is (file, RUNN_VALUE_STRING) && is_written)
+    return runn_loader_read (runn_call_get_loader (place.call), runn_call_get_book (place.call),
+                             runn_value_get_string (file), error);
+  runn_refuse (error,
+               "the `file` of the multipart field \"%s\" must be a path; one that comes "
+               "from a result needs a written file:// before it",
+               name);
+  return NULL;
+}
+
+/* {text: …} or {file: …}, with an optional `type` and `filename`. */
+static gboolean
+write_described (Writer *self,
+                 const char *name,
+                 RunnValue *part,
+                 RunnBodyPlace place,
+                 GError **error)
+{
+  RunnValue *text = runn_map_get (part, "text");
+  RunnValue *file = runn_map_get (part, "file");
+  const char *type = runn_map_get_string (part, "type");
+  const char *filename = runn_map_get_string (part, "filename");
+  if ((text == NULL) == (file == NULL) ||
+      runn_value_get_length (part) != 1u + (type != NULL) + (filename != NULL))
+    return runn_refuse (error,
+                        "as a map, the multipart field \"%s\" must have `text` or `file`, "
+                        "and besides them only a `type` and a `filename` as text",
+                        name);
+  if (type != NULL && strpbrk (type, "\r\n") != NULL)
+    return runn_refuse (error, "the type of the multipart field \"%s\" holds a line break", name);
+
+  g_autoptr (RunnValue) data = text == NULL                             ? NULL
+                               : runn_value_is (text, RUNN_VALUE_BYTES) ? runn_value_ref (text)
+                                                                        : runn_value_to_text (text);
+  g_autoptr (GBytes) content =
+      data != NULL ? runn_value_dup_bytes (data) : read_part_file (file, name, place, error);
+  if (content == NULL)
+    return FALSE;
+  g_autofree char *base = file == NULL ? NULL : g_path_get_basename (runn_value_get_string (file));
+  write_part (self, name, filename != NULL ? filename : base, type, content);
+  return TRUE;
+}
+
 static gboolean
 write_value (Writer *self, const char *name, RunnValue *value, RunnBodyPlace place, GError **error)
 {
   RunnValueKind kind = runn_value_get_kind (value);
+  if (kind == RUNN_VALUE_MAP && !runn_body_place_enter (place, value).is_in_result)
+    return write_described (self, name, value, place, error);
   if (kind == RUNN_VALUE_NULL || kind == RUNN_VALUE_LIST || kind == RUNN_VALUE_MAP)
     return runn_refuse (error, "the multipart field \"%s\" must be text or a file, not %s", name,
                         runn_value_describe_kind (value));
@@ -94,12 +142,10 @@ write_value (Writer *self, const char *name, RunnValue *value, RunnBodyPlace pla
   else if (may_be_file)
     content = try_file (value, place.call);
 
+  g_autofree char *filename = content != NULL ? g_path_get_basename (path) : NULL;
   if (content == NULL)
-    {
-      path = NULL;
-      content = runn_value_dup_bytes (text);
-    }
-  write_part (self, name, path, content);
+    content = runn_value_dup_bytes (text);
+  write_part (self, name, filename, NULL, content);
   return TRUE;
 }
 

@@ -119,7 +119,6 @@ read_step (RunnHttpRunner *self, GError **error)
     .host_rules = runn_call_get_host_rules (self->call),
     .timeout = self->settings.timeout,
     .sends_cookies = self->settings.uses_cookies,
-    .follows_redirects = !self->settings.ignores_redirects,
     .wants_timings = runn_call_wants_details (self->call),
   };
 
@@ -133,6 +132,11 @@ read_step (RunnHttpRunner *self, GError **error)
     return runn_refuse (error, "this version cannot validate against OpenAPI; to run without it, "
                                "remove the runner's `openapi3`, or set both `skipValidateRequest` "
                                "and `skipValidateResponse`");
+
+  gboolean ignores_redirects = self->settings.ignores_redirects;
+  if (!runn_option_read_bool (options, "notFollowRedirect", &ignores_redirects, error))
+    return FALSE;
+  self->fetch.follows_redirects = !ignores_redirects;
   return runn_option_read_bool (options, "useCookie", &self->fetch.sends_cookies, error);
 }
 
@@ -296,7 +300,8 @@ create (RunnValue *definition, const RunnRunnerSetup *setup, GError **error)
 static void
 check_step (const RunnYamlNode *arguments, RunnNotes *notes)
 {
-  static const char *const keys[] = { "headers", "body", "useCookie", "trace", NULL };
+  static const char *const keys[] = { "headers",           "body",  "useCookie",
+                                      "notFollowRedirect", "trace", NULL };
   if (!has_one_entry (arguments->value) || !has_one_entry (arguments->children[0]->value))
     return;
   const RunnYamlNode *options = arguments->children[0]->children[0];

@@ -123,7 +123,7 @@ $defs:
             type: [object, string]
           multipart/form-data:
             title: Multipart form
-            description: Fields and files; file:// before a value names a file.
+            description: Fields and files; file:// names a file, and a map has text or file, type and filename.
             type: [object, array]
           text/plain:
             title: Text
@@ -135,6 +135,10 @@ $defs:
       useCookie:
         title: Send cookies
         description: Whether this request sends cookies, whatever the runner says.
+        type: boolean
+      notFollowRedirect:
+        title: Do not follow redirects
+        description: Whether this request stops at a redirect, whatever the runner says.
         type: boolean
       trace:
         title: Trace
