@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glib-object.h>
+
 #include "runn-edit.h"
 
 G_BEGIN_DECLS
@@ -60,6 +62,7 @@ typedef struct
   gboolean has_position;
   guint position;             /* how many of the text's steps come before the new ones */
   const char *desc;           /* for a text that is still empty; nullable */
+  gboolean replaces_desc;     /* and for any other text too */
   gboolean names_steps;       /* if the text has no steps yet */
   gboolean keys_by_program;   /* `curl3`, and not `post_orders` */
   gboolean adds_test;         /* a first one, to each step that has none */
