@@ -2,6 +2,8 @@
 
 #include "runn-source.h"
 
+#include <glib/gstdio.h>
+
 #include "runn-error.h"
 
 G_DEFINE_INTERFACE (RunnSource, runn_source, G_TYPE_OBJECT)
@@ -95,4 +97,20 @@ void
 runn_file_source_replace (RunnFileSource *self, const char *path, GBytes *contents)
 {
   g_hash_table_insert (self->replacements, g_strdup (path), g_bytes_ref (contents));
+}
+
+gboolean
+runn_file_save (const char *path, const char *data, gsize length, GError **error)
+{
+  GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
+  g_autofree char *target = realpath (path, NULL);
+  GStatBuf status;
+  if (target == NULL || g_stat (target, &status) != 0)
+    return g_file_set_contents_full (path, data, (gssize) length, flags, 0666, error);
+
+  int mode = (int) (status.st_mode & 07777);
+  if (!g_file_set_contents_full (target, data, (gssize) length, flags, mode, error))
+    return FALSE;
+  g_chmod (target, mode); /* undoes the umask */
+  return TRUE;
 }

@@ -34,4 +34,7 @@ RunnSource *runn_file_source_new (void);
 /* Only before the source is shared with another thread. */
 void runn_file_source_replace (RunnFileSource *self, const char *path, GBytes *contents);
 
+/* Replaces or creates a file in one step. It keeps its permissions, and a link stays a link. */
+gboolean runn_file_save (const char *path, const char *data, gsize length, GError **error);
+
 G_END_DECLS

@@ -1,10 +1,13 @@
 cli_dep = declare_dependency(
   sources: files(
     'main.c',
+    'runn-book-file.c',
     'runn-command-check.c',
     'runn-command-completion.c',
     'runn-command-help.c',
     'runn-command-list.c',
+    'runn-command-new.c',
+    'runn-command-record.c',
     'runn-command-rprof.c',
     'runn-command-run.c',
     'runn-env-file.c',

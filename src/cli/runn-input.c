@@ -164,17 +164,24 @@ ask (const RunnQuestion *question, GTask *task_take, gpointer user_data)
   g_source_attach (self->source, g_task_get_context (task_take));
 }
 
+GString *
+runn_input_read_all (void)
+{
+  GString *text = g_string_new (NULL);
+  char block[16384];
+
+  for (gsize count; (count = fread (block, 1, sizeof block, stdin)) > 0;)
+    g_string_append_len (text, block, (gssize) count);
+  return text;
+}
+
 static RunnValue *
 read_stdin (gpointer user_data)
 {
   if (isatty (STDIN_FILENO))
     return runn_value_null ();
 
-  g_autoptr (GString) text = g_string_new (NULL);
-  char block[16384];
-  for (gsize count; (count = fread (block, 1, sizeof block, stdin)) > 0;)
-    g_string_append_len (text, block, (gssize) count);
-
+  g_autoptr (GString) text = runn_input_read_all ();
   gsize length = text->len;
   const char *data = runn_skip_byte_order_mark (text->str, &length);
   RunnValue *parsed = runn_json_read (data, length, NULL);

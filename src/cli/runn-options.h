@@ -50,6 +50,16 @@ typedef struct
   const char *profile_out;
   gboolean is_long;
 
+  const char *desc;
+  const char *out;
+  gboolean and_run;
+  gboolean grpc_no_tls;
+  GPtrArray *grpc_protos;
+  GPtrArray *grpc_import_paths;
+  const char *listen;
+  gboolean assets;
+  gboolean insecure;
+
   gint64 depth;
   const char *unit;
   const char *sort;
@@ -63,6 +73,8 @@ typedef enum
   RUNN_IN_COMPLETION = 1 << 3,
   RUNN_IN_HELP = 1 << 4,
   RUNN_IN_CHECK = 1 << 8,
+  RUNN_IN_NEW = 1 << 10,
+  RUNN_IN_RECORD = 1 << 11,
   RUNN_IN_ALL = 0xffff,
 } RunnCommandSet;
 

@@ -224,10 +224,9 @@ read_selection (RunnSelection *selection,
 }
 
 static RunnLoader *
-new_loader (RunnOptions *options, GError **error)
+new_loader (RunnOptions *options, RunnSource *files, GError **error)
 {
   gboolean has_cache_dir = options->cache_dir != NULL && *options->cache_dir != '\0';
-  g_autoptr (RunnSource) files = runn_file_source_new ();
   g_autoptr (RunnSource) source = runn_remote_source_new (
       files, has_cache_dir ? options->cache_dir : NULL, options->retain_cache_dir);
   RunnLoaderOptions loading = {
@@ -253,7 +252,8 @@ runn_setup_init (RunnSetup *self, RunnOptions *options, RunnConsole *console, GE
       !read_selection (&selection, options, console, error))
     return FALSE;
 
-  self->loader = new_loader (options, error);
+  g_autoptr (RunnSource) files = runn_file_source_new ();
+  self->loader = new_loader (options, files, error);
   if (self->loader == NULL)
     return FALSE;
 
@@ -261,6 +261,25 @@ runn_setup_init (RunnSetup *self, RunnOptions *options, RunnConsole *console, GE
       runn_loader_find (self->loader, get_strings (options->arguments), error);
   if (paths != NULL)
     self->plan = runn_plan_new (self->loader, paths, &selection, error);
+  return self->plan != NULL;
+}
+
+gboolean
+runn_setup_init_for_text (RunnSetup *self, RunnOptions *options, RunnText *text, GError **error)
+{
+  g_autofree char *file = g_canonicalize_filename (runn_text_get_path (text), NULL);
+  g_autoptr (GBytes) contents =
+      g_bytes_new (runn_text_get_data (text), runn_text_get_length (text));
+  g_autoptr (RunnSource) files = runn_file_source_new ();
+  g_autoptr (GPtrArray) paths = g_ptr_array_new ();
+
+  *self = (RunnSetup){ 0 };
+  runn_file_source_replace (RUNN_FILE_SOURCE (files), file, contents);
+  g_ptr_array_add (paths, (gpointer) runn_text_get_path (text));
+  if (read_environment (options, error) && read_suite_options (&self->suite, options, error))
+    self->loader = new_loader (options, files, error);
+  if (self->loader != NULL)
+    self->plan = runn_plan_new (self->loader, paths, NULL, error);
   return self->plan != NULL;
 }
 

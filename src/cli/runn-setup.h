@@ -16,6 +16,9 @@ typedef struct
 /* Reads the env file, checks the options, and loads. @self must be cleared whatever the result. */
 gboolean
 runn_setup_init (RunnSetup *self, RunnOptions *options, RunnConsole *console, GError **error);
+/* The same for one runbook that is not saved. */
+gboolean
+runn_setup_init_for_text (RunnSetup *self, RunnOptions *options, RunnText *text, GError **error);
 void runn_setup_clear (RunnSetup *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RunnSetup, runn_setup_clear)
 
