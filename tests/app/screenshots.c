@@ -39,6 +39,10 @@ take_screenshots (Desk *desk, gconstpointer unused)
   desk_project (desk);
   desk_run (desk, "run-all");
   WAIT_UNTIL (desk_shows ("current.res.status"));
+  RunnEditorPane *editor = runn_workbench_get_editor (runn_window_get_workbench (desk->window));
+  GtkSourceView *view = runn_editor_page_get_view (runn_editor_pane_get_page (editor));
+  WAIT_UNTIL (gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view))) >
+              100);
   gtk_widget_remove_css_class (window, "solid-csd");
   gtk_window_set_focus (GTK_WINDOW (window), NULL);
   shoot (window, ADW_COLOR_SCHEME_FORCE_LIGHT, "light.png");

@@ -96,6 +96,20 @@ test_cursor_selects_step (Desk *desk, gconstpointer unused)
   g_assert_true (desk_selected (desk) == desk_find (desk, "a.yml:one"));
 }
 
+static void
+test_scrolls_to_step (Desk *desk, gconstpointer unused)
+{
+  g_autofree char *gap = g_strnfill (300, '\n');
+  g_autofree char *runbook = g_strconcat ("steps:", gap, "  far: {test: true}\n", NULL);
+  desk_write (desk, "a.yml", runbook);
+  desk_open (desk);
+  desk_select (desk, "a.yml:far");
+  RunnEditorPane *editor = runn_workbench_get_editor (runn_window_get_workbench (desk->window));
+  GtkSourceView *view = runn_editor_page_get_view (runn_editor_pane_get_page (editor));
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+  WAIT_UNTIL (gtk_adjustment_get_value (scroll) > gtk_adjustment_get_upper (scroll) / 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -106,5 +120,6 @@ main (int argc, char **argv)
   desk_add_test ("/inspecting/secrets-in-labels", test_secrets_in_labels);
   desk_add_test ("/inspecting/rows-are-text", test_rows_are_text);
   desk_add_test ("/inspecting/cursor-selects-step", test_cursor_selects_step);
+  desk_add_test ("/inspecting/scrolls-to-step", test_scrolls_to_step);
   return desk_run_tests ();
 }

@@ -70,14 +70,21 @@ static gboolean
 scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
   GtkTextView *view = GTK_TEXT_VIEW (widget);
-  if (gtk_widget_get_height (widget) == 0)
-    return G_SOURCE_CONTINUE;
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
+  GtkTextIter at;
   GdkRectangle visible, cursor;
+  int top, height;
+  gtk_text_buffer_get_iter_at_mark (buffer, &at, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_get_line_yrange (view, &at, &top, &height);
+  /* In a new view, lines have no height until they are laid out. */
+  if (gtk_widget_get_height (widget) == 0 || height == 0)
+    return G_SOURCE_CONTINUE;
+
   gtk_text_view_get_visible_rect (view, &visible);
   gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
-  if (cursor.y < visible.y || cursor.y > visible.y + visible.height * 2 / 3)
-    gtk_text_view_scroll_to_mark (
-        view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE, 1, 0.3);
+  gboolean is_settled = top >= gtk_text_iter_get_line (&at) * height;
+  if (!is_settled || cursor.y < visible.y || cursor.y > visible.y + visible.height * 2 / 3)
+    gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1, 0.3);
   return G_SOURCE_REMOVE;
 }
 
