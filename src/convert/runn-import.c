@@ -11,7 +11,7 @@ G_DEFINE_BOXED_TYPE (RunnImport, runn_import, runn_import_ref, runn_import_unref
 static void
 reference_free (gpointer data)
 {
-  RunnReference *self = data;
+  RunnImportReference *self = data;
   g_free (self->literal);
   g_free (self->expression);
   g_free (self->place);
@@ -114,11 +114,11 @@ runn_import_set_test (RunnImport *self, guint step, const char *test)
   sketch->test = g_strdup (test);
 }
 
-static RunnReference *
+static RunnImportReference *
 find_reference (RunnImport *self, const char *literal)
 {
   for (guint i = 0; i < self->references->len; i++)
-    if (g_str_equal (((RunnReference *) self->references->pdata[i])->literal, literal))
+    if (g_str_equal (((RunnImportReference *) self->references->pdata[i])->literal, literal))
       return self->references->pdata[i];
   return NULL;
 }
@@ -145,13 +145,13 @@ offer_cb (const RunnField *field, gpointer user_data)
   if (fit == RUNN_LINK_NONE)
     return NULL;
 
-  RunnReference *reference = find_reference (self, field->text);
+  RunnImportReference *reference = find_reference (self, field->text);
   if (reference == NULL)
     {
-      reference = g_new (RunnReference, 1);
-      *reference = (RunnReference){ .literal = g_strdup (field->text),
-                                    .expression = g_strdup (expression),
-                                    .place = describe_place (field) };
+      reference = g_new (RunnImportReference, 1);
+      *reference = (RunnImportReference){ .literal = g_strdup (field->text),
+                                          .expression = g_strdup (expression),
+                                          .place = describe_place (field) };
       g_ptr_array_add (self->references, reference);
     }
   reference->is_credential |= runn_field_is_credential (field);
@@ -193,7 +193,7 @@ static char *
 link_cb (const RunnField *field, gpointer user_data)
 {
   Linker *linker = user_data;
-  const RunnReference *reference = find_reference (linker->import, field->text);
+  const RunnImportReference *reference = find_reference (linker->import, field->text);
   const char *expression;
   if (reference == NULL || !reference->is_used ||
       runn_links_find (linker->import->links, field, &expression) == RUNN_LINK_NONE)

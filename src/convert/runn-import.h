@@ -50,10 +50,10 @@ typedef struct
   char *place;            /* its first use: "header Authorization", "path" */
   gboolean is_credential; /* so do not show the literal */
   gboolean is_used;       /* the caller's to change; at first, whether chance is unlikely */
-} RunnReference;
+} RunnImportReference;
 
 /* @steps is what expressions see as `steps`, unmasked: a list or map of the records of the steps
- * before the place of insertion. Lends the RunnReferences, until the next call. */
+ * before the place of insertion. Lends the RunnImportReferences, until the next call. */
 GPtrArray *runn_import_find_references (RunnImport *self, RunnValue *steps);
 
 /* All zeros appends the steps as they were given. */
