@@ -13,6 +13,7 @@ engine_parts += static_library(
     'runn-check-steps.c',
     'runn-checker.c',
     'runn-diagnostics.c',
+    'runn-outline.c',
   ),
   dependencies: [assist_dep],
 )
