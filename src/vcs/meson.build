@@ -3,6 +3,7 @@ engine_parts += static_library(
   'runn-vcs',
   files(
     'runn-cache.c',
+    'runn-changes.c',
     'runn-download.c',
     'runn-remote-source.c',
   ),
@@ -11,7 +12,7 @@ engine_parts += static_library(
 
 module_recipes += {
   'git': {
-    'sources': files('runn-git-export.c'),
+    'sources': files('runn-git-changes.c', 'runn-git-export.c'),
     'dependencies': [vcs_dep, dependency('libgit2', version: '>= 1.5')],
   },
 }

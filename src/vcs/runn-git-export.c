@@ -2,17 +2,11 @@
 
 #include "runn-git.h"
 
-#include <git2.h>
-
 #include "runn-cache.h"
 #include "runn-error.h"
+#include "runn-git-library.h"
 
 #define FETCHED "refs/heads/fetched"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (git_blob, git_blob_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (git_object, git_object_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (git_remote, git_remote_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (git_repository, git_repository_free)
 
 typedef struct
 {

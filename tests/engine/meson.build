@@ -3,6 +3,7 @@ glib_testing_dep = dependency('glib-testing-0')
 # Each test-NAME.c is one program.
 foreach name : [
   'book-schema',
+  'changes',
   'edit',
   'go-template',
   'json',
