@@ -1,10 +1,12 @@
 glib_testing_dep = dependency('glib-testing-0')
+workbench = static_library('workbench', 'workbench.c', dependencies: runn_dep)
 
 # Each test-NAME.c is one program.
 foreach name : [
   'book-schema',
   'changes',
   'edit',
+  'events',
   'go-template',
   'json',
   'net',
@@ -15,10 +17,13 @@ foreach name : [
   'value',
   'yaml',
   'yaml-writer',
+  'loader',
+  'mask',
 ]
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
+    link_with: workbench,
     dependencies: [runn_dep, glib_testing_dep, soup_dep, math_dep],
   )
   test(name, program, suite: 'engine', env: test_env, protocol: 'tap', depends: engine_modules)
