@@ -4,6 +4,7 @@
 
 #include "runn-book-private.h"
 #include "runn-format.h"
+#include "runn-pack.h"
 
 /* One step of a target such as `a.b[k][]`: a fixed key, a computed one, or neither, to append. */
 typedef struct
@@ -27,9 +28,14 @@ struct _RunnBindings
   Binding entries[];
 };
 
-static const char *const reserved[] = { "vars",     "steps", "parent",  "included", "current",
-                                        "previous", "env",   "cookies", "nodes",    "params",
-                                        "i",        "runn",  "needs",   NULL };
+gboolean
+runn_name_is_reserved (const char *name)
+{
+  static const char *const reserved[] = { "vars",     "steps", "parent",  "included", "current",
+                                          "previous", "env",   "cookies", "nodes",    "params",
+                                          "i",        "runn",  "needs",   NULL };
+  return g_strv_contains (reserved, name);
+}
 
 static const char *
 skip_name (const char *at)
@@ -214,7 +220,7 @@ apply_entry (const RunnBindings *self,
       return NULL;
     }
   const Member *members = &g_array_index (entry->members, Member, 0);
-  if (g_strv_contains (reserved, runn_value_get_string (members->key)))
+  if (runn_name_is_reserved (runn_value_get_string (members->key)))
     {
       g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "`%s` is reserved, and cannot be bound",
                    runn_value_get_string (members->key));
@@ -222,6 +228,10 @@ apply_entry (const RunnBindings *self,
     }
 
   g_autoptr (RunnValue) value = evaluate (self, entry->value, eval, error);
+  /* An ID from each round of a loop must not keep each round's whole reply alive. */
+  if (value != NULL && !runn_value_is (value, RUNN_VALUE_LIST) &&
+      !runn_value_is (value, RUNN_VALUE_MAP))
+    runn_value_replace (&value, runn_value_detach (value));
   return value == NULL ? NULL : assign (names, members, entry->members->len, value, eval, error);
 }
 

@@ -8,4 +8,6 @@ G_BEGIN_DECLS
 RunnValue *
 runn_bindings_apply (const RunnBindings *self, RunnValue *names, RunnEval *eval, GError **error);
 
+gboolean runn_name_is_reserved (const char *name);
+
 G_END_DECLS

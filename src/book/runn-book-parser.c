@@ -290,7 +290,7 @@ runn_parser_read_inline_book (RunnParser *self, const RunnYamlNode *node, GError
 }
 
 RunnBook *
-runn_book_parse (RunnLoader *loader, RunnText *text, const char *file, GError **error)
+runn_loader_parse (RunnLoader *loader, RunnText *text, const char *file, GError **error)
 {
   g_autoptr (RunnYaml) yaml =
       runn_yaml_read (text, runn_interpolate, runn_loader_get_environment (loader), error);

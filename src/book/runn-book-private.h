@@ -25,7 +25,6 @@ typedef struct
   RunnNotes notes;
 } RunnParser;
 
-RunnBook *runn_book_parse (RunnLoader *loader, RunnText *text, const char *file, GError **error);
 RunnBook *runn_parser_read_inline_book (RunnParser *self, const RunnYamlNode *node, GError **error);
 gboolean runn_parser_read_steps (RunnParser *self, const RunnYamlNode *steps, GError **error);
 RunnBindings *runn_parser_read_bindings (RunnParser *self, const RunnYamlNode *map);

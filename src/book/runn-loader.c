@@ -199,6 +199,23 @@ runn_loader_read (RunnLoader *self, const RunnBook *from, const char *reference,
   return path == NULL ? NULL : read_checked (self, path, error);
 }
 
+RunnValue *
+runn_loader_read_text (RunnLoader *self,
+                       const RunnBook *from,
+                       const char *reference,
+                       GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GBytes) contents = runn_loader_read (self, from, reference, &failure);
+  if (contents != NULL)
+    return runn_value_new_string (g_bytes_get_data (contents, NULL),
+                                  (gssize) g_bytes_get_size (contents));
+  if (g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+    return runn_value_null ();
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return NULL;
+}
+
 static RunnBook *
 dup_cached (RunnLoader *self, GHashTable *cache, const char *file)
 {
@@ -228,14 +245,14 @@ runn_loader_load (RunnLoader *self, const char *path, GError **error)
   if (contents == NULL)
     return NULL;
   g_autoptr (RunnText) text = runn_text_new (path, contents);
-  return cache_book (self, self->books, runn_book_parse (self, text, file, error));
+  return cache_book (self, self->books, runn_loader_parse (self, text, file, error));
 }
 
 RunnBook *
 runn_loader_load_text (RunnLoader *self, RunnText *text, GError **error)
 {
   g_autofree char *file = g_canonicalize_filename (runn_text_get_path (text), self->directory);
-  return runn_book_parse (self, text, file, error);
+  return runn_loader_parse (self, text, file, error);
 }
 
 static RunnBook *

@@ -52,6 +52,9 @@ RunnBook *runn_loader_load_root (RunnLoader *self, const char *path, GError **er
 /* The same for a text that need not be saved; the result is not kept. */
 RunnBook *runn_loader_load_text (RunnLoader *self, RunnText *text, GError **error);
 
+/* A runbook from @text as if it were the absolute @file. It is not kept. */
+RunnBook *runn_loader_parse (RunnLoader *self, RunnText *text, const char *file, GError **error);
+
 /* The path, fit for loading, of a file that @from refers to: an include, a need, a certificate.
  * Drops `file://`, fetches a remote location, and checks the scopes. */
 char *
@@ -62,6 +65,11 @@ const char *runn_loader_shorten (RunnLoader *self, const char *file);
 GBytes *
 runn_loader_read (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
 
+/* For file(): the same as a string, and null if the file is missing. */
+RunnValue *runn_loader_read_text (RunnLoader *self,
+                                  const RunnBook *from,
+                                  const char *reference,
+                                  GError **error);
 /* Whether resolving or reading that reference may wait for the network. */
 gboolean runn_loader_may_fetch (RunnLoader *self, const RunnBook *from, const char *reference);
 /* The absolute path of a file that @from wants to write, if the scopes allow it. */

@@ -2,6 +2,7 @@
 
 #include "runn-book-frame.h"
 
+#include "runn-debugger-private.h"
 #include "runn-error.h"
 #include "runn-step-frame.h"
 
@@ -23,6 +24,7 @@ static void
 book_frame_clear (gpointer data)
 {
   RunnBookFrame *self = data;
+  g_array_unref (self->marks);
   runn_pass_unref (self->pass);
   g_clear_pointer (&self->start.parent, runn_value_unref);
   g_clear_pointer (&self->start.parent_at_load, runn_value_unref);
@@ -30,10 +32,12 @@ book_frame_clear (gpointer data)
   g_free ((char *) self->start.skip_reason);
 }
 
-static RunnValue *
-ref_if_set (RunnValue *value)
+RunnBookFrame *
+runn_frame_find_book (RunnFrame *frame)
 {
-  return value == NULL ? NULL : runn_value_ref (value);
+  while (frame != NULL && frame->clear != book_frame_clear)
+    frame = frame->below;
+  return (RunnBookFrame *) frame;
 }
 
 /* Each pass starts with no records, and with the names and cookies that the last one left. */
@@ -42,20 +46,23 @@ begin_pass (RunnBookFrame *self, RunnTrail *trail, RunnValue *vars)
 {
   g_auto (RunnStore) store = { 0 };
   g_autoptr (RunnPass) last = g_steal_pointer (&self->pass);
-  runn_store_init (&store, vars, trail->book->has_named_steps);
+  RunnBook *book = last != NULL ? last->book : trail->book;
+  runn_store_init (&store, vars, book->has_named_steps);
   if (last != NULL)
     runn_value_replace (&store.names, runn_value_ref (last->store.names));
   if (last != NULL || self->start.caller != NULL)
     runn_value_replace (&store.cookies,
                         runn_value_ref ((last != NULL ? last : self->start.caller)->store.cookies));
 
-  RunnPass *pass = runn_pass_new (self->frame.run->suite, trail, &store, self->start.caller);
+  RunnPass *pass = runn_pass_new (self->frame.run->suite, trail, book, &store, self->start.caller);
+  pass->including = self->start.caller != NULL ? self->frame.below : NULL;
   pass->switches = self->start.switches;
-  pass->parent = ref_if_set (self->start.parent);
-  pass->needs = ref_if_set (self->start.needs);
+  pass->parent = runn_value_ref_if_set (self->start.parent);
+  pass->needs = runn_value_ref_if_set (self->start.needs);
   self->frame.view = (RunnView){ .pass = pass };
   self->pass = pass;
-  self->next_runner = 0;
+  g_array_set_size (self->marks, 0);
+  self->has_begun_deferred = FALSE;
   self->next_step = 0;
   self->deferred_before = pass->root->deferred->len;
 }
@@ -71,10 +78,11 @@ runn_book_frame_push (RunnRun *run, const RunnBookStart *start)
                                    .root_id = start->trail == NULL ? (char *) run->id : NULL });
   RunnBookFrame *self = runn_run_push (run, sizeof (RunnBookFrame), trail, start->cancellable,
                                        start_book, book_frame_clear);
+  self->marks = runn_marks_new ();
   self->start = *start;
-  self->start.parent = ref_if_set (start->parent);
-  self->start.parent_at_load = ref_if_set (start->parent_at_load);
-  self->start.needs = ref_if_set (start->needs);
+  self->start.parent = runn_value_ref_if_set (start->parent);
+  self->start.parent_at_load = runn_value_ref_if_set (start->parent_at_load);
+  self->start.needs = runn_value_ref_if_set (start->needs);
   self->start.skip_reason = g_strdup (start->skip_reason);
   self->start.switches.debug |= book->debug;
   self->start.switches.skip_test |= book->skip_test;
@@ -87,9 +95,12 @@ runn_book_frame_push (RunnRun *run, const RunnBookStart *start)
 static void
 skip_remaining_steps (RunnBookFrame *self)
 {
-  GPtrArray *steps = self->start.book->steps;
-  for (; self->next_step < steps->len; self->next_step++)
-    runn_step_skip (&self->frame, steps->pdata[self->next_step]);
+  for (; self->next_step < self->pass->book->steps->len; self->next_step++)
+    {
+      g_autoptr (RunnTrail) trail =
+          runn_step_new_trail (self->pass, self->pass->book->steps->pdata[self->next_step]);
+      runn_step_skip (&self->frame, self->pass, trail, RUNN_SKIP_NOT_REACHED);
+    }
 }
 
 static RunnProgress
@@ -217,7 +228,7 @@ start_round (RunnFrame *frame)
       self->has_cut_short = TRUE;
       return runn_frame_go_to (frame, finish_book);
     }
-  g_autoptr (RunnTrail) trail = runn_frame_start_round (frame);
+  g_autoptr (RunnTrail) trail = runn_frame_start_round (frame, NULL);
   begin_pass (self, trail, self->pass->store.vars);
   return runn_frame_go_to (frame, check_condition);
 }
@@ -242,26 +253,56 @@ check_condition (RunnFrame *frame)
 static RunnProgress
 open_runners (RunnFrame *frame)
 {
-  return runn_book_frame_open_runners ((RunnBookFrame *) frame, start_steps);
+  runn_opening_frame_push (frame->run, (RunnBookFrame *) frame);
+  return runn_frame_go_to (frame, start_steps);
 }
 
 static RunnProgress
 start_steps (RunnFrame *frame)
 {
   RunnBookFrame *self = (RunnBookFrame *) frame;
-  if (frame->outcome != RUNN_OUTCOME_FAILURE)
+  if (frame->returned->outcome != RUNN_OUTCOME_FAILURE)
     return runn_frame_go_to (frame, run_step);
+  runn_frame_fail_with (frame, runn_finding_ref (frame->returned->finding));
   self->is_fatal = TRUE;
   return skip_book (self, RUNN_SKIP_NONE, close_runners);
 }
 
-static void
-note_step_outcome (RunnFrame *frame)
+/* TRUE if the debugger pauses on the step that has just ended. */
+static gboolean
+take_step_outcome (RunnBookFrame *self)
 {
+  RunnFrame *frame = &self->frame;
   const RunnFrame *step = frame->returned;
-  if (step != NULL && step->outcome == RUNN_OUTCOME_FAILURE &&
-      frame->outcome != RUNN_OUTCOME_FAILURE)
+  if (frame->run->rewind.frame == self)
+    {
+      runn_book_frame_rewind (self);
+      return FALSE;
+    }
+  if (step == NULL || step->outcome != RUNN_OUTCOME_FAILURE)
+    return FALSE;
+  if (frame->outcome != RUNN_OUTCOME_FAILURE)
     runn_frame_fail_with (frame, runn_finding_new_summary (step->finding));
+  return runn_debugger_pause_on_failure (self, step);
+}
+
+/* Starts a step; or skips it, as it @is_left_out or the debugger wants. */
+static RunnProgress
+take_step (RunnBookFrame *self,
+           RunnPass *pass,
+           const RunnStep *step,
+           gboolean is_left_out,
+           GCancellable *cancellable)
+{
+  g_autoptr (RunnTrail) trail = runn_step_new_trail (pass, step);
+  runn_book_frame_mark (self, pass, trail);
+  if (is_left_out || self->skips_next)
+    runn_step_skip (&self->frame, pass, trail,
+                    is_left_out ? RUNN_SKIP_NOT_REACHED : RUNN_SKIP_CONDITION);
+  else
+    runn_step_frame_push (self->frame.run, pass, trail, cancellable);
+  self->has_paused = self->skips_next = FALSE;
+  return RUNN_GO_ON;
 }
 
 static RunnProgress
@@ -269,42 +310,60 @@ run_step (RunnFrame *frame)
 {
   RunnBookFrame *self = (RunnBookFrame *) frame;
   RunnPass *pass = self->pass;
-  note_step_outcome (frame);
+  if (take_step_outcome (self))
+    return RUNN_GO_ON;
   if (self->next_step == pass->book->steps->len)
-    return runn_frame_go_to (frame, run_deferred_step);
+    {
+      if (runn_debugger_hold (self))
+        return RUNN_GO_ON;
+      self->has_paused = self->skips_next = FALSE;
+      self->has_begun_deferred = TRUE;
+      return runn_frame_go_to (frame, run_deferred_step);
+    }
 
-  const RunnStep *step = pass->book->steps->pdata[self->next_step++];
-  gboolean is_stopped = runn_frame_is_stopped (frame) || frame->run->is_runaway;
-  if (step->defer)
+  const RunnStep *step = pass->book->steps->pdata[self->next_step];
+  if (step->defer && frame->run->rewind.frame == NULL)
     {
-      RunnDeferred deferred = { runn_pass_ref (pass), step };
+      RunnDeferred deferred = { runn_pass_ref (pass), self->next_step++ };
       g_array_append_val (pass->root->deferred, deferred);
-      runn_store_record (&pass->store, step->index, step->key, runn_value_empty_map ());
+      runn_pass_record (pass, step, runn_value_empty_map ());
+      return RUNN_GO_ON;
     }
-  else if (is_stopped ||
-           (frame->outcome == RUNN_OUTCOME_FAILURE && !pass->switches.force && !step->force))
-    {
-      self->has_cut_short |= is_stopped;
-      runn_step_skip (frame, step);
-    }
-  else
-    runn_step_frame_push (frame->run, pass, step, frame->cancellable);
-  return RUNN_GO_ON;
+
+  gboolean is_stopped = runn_frame_is_stopped (frame) || frame->run->is_runaway;
+  self->has_cut_short |= is_stopped;
+  self->has_quit |= runn_frame_is_quitting (frame);
+  gboolean is_left_out =
+      is_stopped || self->has_quit ||
+      (frame->outcome == RUNN_OUTCOME_FAILURE && !pass->switches.force && !step->force);
+  if (!is_left_out && runn_debugger_pause_before_step (self, pass, step))
+    return RUNN_GO_ON;
+  self->next_step++;
+  return take_step (self, pass, step, is_left_out, frame->cancellable);
 }
 
 static RunnProgress
 run_deferred_step (RunnFrame *frame)
 {
-  RunnPass *pass = ((RunnBookFrame *) frame)->pass;
-  note_step_outcome (frame);
-  if (pass->deferred->len == 0)
+  RunnBookFrame *self = (RunnBookFrame *) frame;
+  GArray *queue = self->pass->deferred;
+  if (take_step_outcome (self))
+    return RUNN_GO_ON;
+  if (frame->below == NULL)
+    {
+      frame->run->is_cleaning_up = queue->len > 0;
+      frame->run->is_runaway &= queue->len == 0;
+    }
+  if (queue->len == 0)
     return runn_frame_go_to (frame, close_runners);
 
-  const RunnDeferred *last = &g_array_index (pass->deferred, RunnDeferred, pass->deferred->len - 1);
-  frame->run->is_runaway &= frame->below != NULL;
-  runn_step_frame_push (frame->run, last->pass, last->step, pass->suite->abandon);
-  g_array_set_size (pass->deferred, pass->deferred->len - 1);
-  return RUNN_GO_ON;
+  const RunnDeferred *last = &g_array_index (queue, RunnDeferred, queue->len - 1);
+  g_autoptr (RunnPass) pass = runn_pass_ref (last->pass);
+  const RunnStep *step = pass->book->steps->pdata[last->index];
+  if (runn_debugger_pause_before_step (self, pass, step))
+    return RUNN_GO_ON;
+  g_array_set_size (queue, queue->len - 1);
+  return take_step (self, pass, step, FALSE, pass->suite->abandon);
 }
 
 static void
@@ -340,7 +399,8 @@ check_until (RunnFrame *frame)
     return runn_frame_go_to (frame, finish_book);
 
   g_autoptr (GError) error = NULL;
-  gboolean goes_on = !self->is_fatal && !self->has_cut_short && !frame->run->is_runaway;
+  gboolean goes_on = !self->is_fatal && !self->has_cut_short && !frame->run->is_runaway &&
+                     !runn_frame_is_quitting (frame);
   frame->view.outcome = runn_map_get_value (suite->outcome_records[frame->outcome], 0);
   if (goes_on &&
       !runn_rounds_check (&frame->rounds, &frame->eval, suite->options.explains_passes, &error))
@@ -352,8 +412,9 @@ check_until (RunnFrame *frame)
       if (!goes_on)
         runn_frame_fail (frame, frame->trail, "until", error);
     }
-  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->pass->trail,
-                       frame->rounds.started_at, NULL);
+  runn_frame_emit_end (frame,
+                       (RunnEvent){ .kind = RUNN_EVENT_ROUND_FINISHED, .trail = self->pass->trail },
+                       frame->rounds.started_at);
 
   gint64 next_at;
   if (goes_on &&
@@ -377,8 +438,13 @@ finish_book (RunnFrame *frame)
       runn_frame_fail (frame, frame->trail, "run", error);
     }
   runn_frame_judge_warning (frame);
+  if (self->has_quit && frame->outcome == RUNN_OUTCOME_SUCCESS)
+    {
+      frame->outcome = RUNN_OUTCOME_SKIPPED;
+      frame->skip = RUNN_SKIP_NOT_REACHED;
+    }
 
-  if (self->start.caller == NULL)
+  if (self->start.caller == NULL && frame->run->rewind.frame == NULL)
     {
       gboolean is_usable = frame->outcome != RUNN_OUTCOME_FAILURE && !self->start.is_skipped;
       g_hash_table_insert (frame->run->suite->finished, g_strdup (self->start.book->file),
@@ -386,6 +452,6 @@ finish_book (RunnFrame *frame)
                                      : runn_value_null ());
     }
   frame->run->depth--;
-  runn_frame_emit_end (frame, RUNN_EVENT_BOOK_FINISHED, frame->trail, frame->started_at, NULL);
+  runn_frame_emit_end (frame, (RunnEvent){ .kind = RUNN_EVENT_BOOK_FINISHED }, frame->started_at);
   return RUNN_DONE;
 }

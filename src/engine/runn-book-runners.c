@@ -8,9 +8,10 @@ static gboolean
 add_option_runners (RunnPass *pass, GError **error)
 {
   RunnValue *runners = pass->suite->options.runners;
+  gboolean is_new;
   for (gsize i = 0; i < runn_value_get_length (runners); i++)
     if (runn_pass_add_runner (pass, runn_value_get_string (runn_map_get_key (runners, i)),
-                              runn_map_get_value (runners, i), error) == NULL)
+                              runn_map_get_value (runners, i), &is_new, error) == NULL)
       return FALSE;
   return TRUE;
 }
@@ -28,15 +29,19 @@ is_an_option (RunnSuite *suite, const RunnRunnerDefinition *runner)
 }
 
 static RunnSlot *
-add_runner (RunnPass *pass, const RunnRunnerDefinition *runner, RunnEval *eval, GError **error)
+add_runner (RunnPass *pass,
+            const RunnRunnerDefinition *runner,
+            RunnEval *eval,
+            gboolean *is_new,
+            GError **error)
 {
   g_autoptr (RunnValue) definition = is_grouped (runner)
                                          ? runn_value_ref (runner->definition)
                                          : runn_tree_expand (&runner->tree, eval, error);
-  RunnSlot *slot =
-      definition == NULL
-          ? NULL
-          : runn_pass_add_runner (pass, runn_value_get_string (runner->name), definition, error);
+  RunnSlot *slot = definition == NULL
+                       ? NULL
+                       : runn_pass_add_runner (pass, runn_value_get_string (runner->name),
+                                               definition, is_new, error);
   if (slot == NULL)
     runn_error_place (error, runner->text, runner->span);
   return slot;
@@ -48,7 +53,7 @@ runn_book_check_runners (RunnSuite *suite, RunnBook *book, RunnValue *vars, GErr
   g_auto (RunnStore) store = { 0 };
   runn_store_init (&store, vars, book->has_named_steps);
   g_autoptr (RunnTrail) trail = runn_trail_new ((RunnTrail){ .book = book });
-  g_autoptr (RunnPass) pass = runn_pass_new (suite, trail, &store, NULL);
+  g_autoptr (RunnPass) pass = runn_pass_new (suite, trail, book, &store, NULL);
   runn_view_note_secrets (&(RunnView){ .pass = pass });
   if (!add_option_runners (pass, error))
     return FALSE;
@@ -61,74 +66,91 @@ runn_book_check_runners (RunnSuite *suite, RunnBook *book, RunnValue *vars, GErr
       const RunnRunnerDefinition *runner = book->runners->pdata[i];
       gboolean is_known = !runner->is_custom && (is_grouped (runner) ||
                                                  runn_template_is_constant (runner->tree.template));
+      gboolean is_new;
       if (is_known && !is_an_option (suite, runner) &&
-          add_runner (pass, runner, NULL, error) == NULL)
+          add_runner (pass, runner, NULL, &is_new, error) == NULL)
         return FALSE;
     }
   return runn_pass_check_runner_names (pass, error);
 }
 
+typedef struct
+{
+  RunnFrame frame;
+  RunnBookFrame *book;
+  guint next;
+  const RunnRunnerDefinition *opening;
+} OpeningFrame;
+
 static void
 opened_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  RunnBookFrame *self = user_data;
+  OpeningFrame *self = user_data;
   const RunnRunnerDefinition *runner = self->opening;
   g_autoptr (GError) error = NULL;
   g_autoptr (RunnValue) description =
       runn_runner_open_finish (RUNN_RUNNER (source), result, &error);
-  if (description == NULL)
-    {
-      runn_error_place (&error, runner->text, runner->span);
-      runn_frame_fail (&self->frame, self->pass->trail, "runner definition", error);
-    }
+  if (description != NULL)
+    runn_pass_describe_runner (self->book->pass, runner->name, description);
   else
-    runn_pass_describe_runner (self->pass, runner->name, description);
+    {
+      g_hash_table_remove (self->book->pass->slots, runn_value_get_string (runner->name));
+      runn_error_place (&error, runner->text, runner->span);
+      runn_frame_fail (&self->frame, self->frame.trail, "runner definition", error);
+    }
   runn_run_resume (self->frame.run);
 }
 
 /* Goes through the definitions twice: first for those that others may refer to. */
 static const RunnRunnerDefinition *
-find_next (RunnBookFrame *self)
+find_next (OpeningFrame *self)
 {
-  GPtrArray *runners = self->start.book->runners;
-  for (; self->next_runner < 2 * runners->len; self->next_runner++)
+  RunnPass *pass = self->book->pass;
+  GPtrArray *runners = pass->book->runners;
+  for (; self->next < 2 * runners->len; self->next++)
     {
-      const RunnRunnerDefinition *runner = runners->pdata[self->next_runner % runners->len];
-      gboolean is_replaced = self->start.caller == NULL && is_an_option (self->pass->suite, runner);
-      if (!runner->is_custom && !is_replaced &&
-          is_grouped (runner) == (self->next_runner < runners->len))
+      const RunnRunnerDefinition *runner = runners->pdata[self->next % runners->len];
+      gboolean is_replaced = pass->parent == NULL && is_an_option (pass->suite, runner);
+      if (!runner->is_custom && !is_replaced && is_grouped (runner) == (self->next < runners->len))
         return runner;
     }
   return NULL;
 }
 
-RunnProgress
-runn_book_frame_open_runners (RunnBookFrame *self, RunnPhaseFunc then)
+static RunnProgress
+finish_opening (OpeningFrame *self)
 {
-  RunnFrame *frame = &self->frame;
-  RunnPass *pass = self->pass;
+  RunnPass *pass = self->book->pass;
   g_autoptr (GError) error = NULL;
-  if (frame->outcome == RUNN_OUTCOME_FAILURE)
-    return runn_frame_go_to (frame, then);
+  /* A step that is still being written must not hold up those before it. */
+  if ((pass->parent == NULL && !add_option_runners (pass, &error)) ||
+      (!pass->has_stale_runners && !runn_pass_check_runner_names (pass, &error)))
+    runn_frame_fail (&self->frame, self->frame.trail, "runner definition", error);
+  else
+    pass->has_stale_runners = FALSE;
+  return RUNN_DONE;
+}
 
+static RunnProgress
+open_next (RunnFrame *frame)
+{
+  OpeningFrame *self = (OpeningFrame *) frame;
+  RunnPass *pass = self->book->pass;
+  if (frame->outcome == RUNN_OUTCOME_FAILURE)
+    return RUNN_DONE;
   const RunnRunnerDefinition *runner = find_next (self);
   if (runner == NULL)
-    {
-      if ((self->start.caller == NULL && !add_option_runners (pass, &error)) ||
-          !runn_pass_check_runner_names (pass, &error))
-        runn_frame_fail (frame, pass->trail, "runner definition", error);
-      return runn_frame_go_to (frame, then);
-    }
+    return finish_opening (self);
 
-  frame->view.parent = self->start.parent_at_load;
-  RunnSlot *slot = add_runner (pass, runner, &frame->eval, &error);
-  frame->view.parent = NULL;
+  g_autoptr (GError) error = NULL;
+  gboolean is_new;
+  RunnSlot *slot = add_runner (pass, runner, &frame->eval, &is_new, &error);
   if (runn_frame_ask (frame, error))
     return RUNN_WAIT;
   if (slot == NULL)
     {
-      runn_frame_fail (frame, pass->trail, "runner definition", error);
-      return runn_frame_go_to (frame, then);
+      runn_frame_fail (frame, frame->trail, "runner definition", error);
+      return RUNN_DONE;
     }
 
   if (is_an_option (pass->suite, runner))
@@ -136,11 +158,26 @@ runn_book_frame_open_runners (RunnBookFrame *self, RunnPhaseFunc then)
       g_autofree char *message = g_strdup_printf (
           "--runner does not replace `%s` here, as an included runbook declares it itself",
           runn_value_get_string (runner->name));
-      runn_frame_warn (frame, runn_finding_new (NULL, message, runner->text, runner->span));
+      runn_frame_warn (&self->book->frame,
+                       runn_finding_new (NULL, message, runner->text, runner->span));
     }
-  self->next_runner++;
+  self->next++;
   self->opening = runner;
-  runn_frame_go_to (frame, frame->phase);
+  runn_frame_go_to (frame, open_next);
+  if (!is_new || !runn_runner_opens (slot->runner))
+    return RUNN_GO_ON;
   runn_runner_open_async (slot->runner, frame->cancellable, opened_cb, self);
   return RUNN_WAIT;
+}
+
+void
+runn_opening_frame_push (RunnRun *run, RunnBookFrame *book)
+{
+  OpeningFrame *self =
+      runn_run_push (run, sizeof (OpeningFrame), runn_trail_ref (book->pass->trail),
+                     book->frame.cancellable, open_next, NULL);
+  self->book = book;
+  self->frame.view = (RunnView){ .pass = book->pass, .parent = book->start.parent_at_load };
+  if (book->pass->has_stale_runners && book->start.caller != NULL)
+    runn_pass_inherit (book->pass, book->start.caller);
 }

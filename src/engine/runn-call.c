@@ -251,7 +251,8 @@ define_runner (RunnStepFrame *self, GError **error)
       g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "there is already a runner `%s`", name);
       return NULL;
     }
-  return runn_pass_add_runner (self->pass, name, runn_map_get_value (arguments, 0), error);
+  gboolean is_new;
+  return runn_pass_add_runner (self->pass, name, runn_map_get_value (arguments, 0), &is_new, error);
 }
 
 RunnProgress

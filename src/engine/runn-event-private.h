@@ -1,10 +1,11 @@
 #pragma once
 
 #include "runn-event.h"
+#include "runn-vault.h"
 
 G_BEGIN_DECLS
 
-#define RUNN_N_EVENT_KINDS (RUNN_EVENT_WARNING + 1)
+#define RUNN_N_EVENT_KINDS (RUNN_EVENT_REWOUND + 1)
 
 RunnTrail *runn_trail_new (RunnTrail trail); /* refs and copies what it points to */
 
@@ -57,9 +58,16 @@ struct _RunnEvent
   RunnPhase phase;
   RunnStream stream;
   GBytes *output;
+  RunnPause pause;
+  RunnValue *store; /* every top-level name, as a RUNN_ROLE_INCLUDE map; nullable */
+  RunnValue *store_before;
+  RunnVault *vault;     /* what the tickets in the exchange, the stores and the operands are for */
+  gboolean is_recorded; /* it comes from a run file, whose values were masked with dots */
 };
 
 /* A lasting copy of @draft, which only borrows what it points to. */
 RunnEvent *runn_event_new (const RunnEvent *draft);
+RunnExplanation *
+runn_event_mask_explanation (RunnEvent *self, const RunnExplanation *part, RunnMaskStyle style);
 
 G_END_DECLS

@@ -19,7 +19,8 @@ runn_event_kind_get_name (RunnEventKind kind)
 {
   static const char *const names[RUNN_N_EVENT_KINDS] = {
     "book-started",   "book-finished", "step-started", "step-finished", "round-started",
-    "round-finished", "phase",         "exchange",     "output",        "warning"
+    "round-finished", "phase",         "exchange",     "output",        "warning",
+    "paused",         "resumed",       "rewound"
   };
   return names[kind];
 }
@@ -105,11 +106,15 @@ RunnEvent *
 runn_event_new (const RunnEvent *draft)
 {
   RunnEvent *self = g_atomic_rc_box_dup (sizeof *draft, (RunnEvent *) draft);
-  RunnValue *values[] = { self->exchange.definition, self->exchange.arguments,
-                          self->exchange.details, self->exchange.record };
-  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
-    if (values[i] != NULL)
-      runn_value_ref (values[i]);
+  RunnValue **kept[] = { &self->exchange.arguments, &self->exchange.details,
+                         &self->exchange.record };
+  for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
+    *kept[i] = runn_vault_put_entries (self->vault, *kept[i]);
+  RunnValue *shared[] = { self->exchange.definition, self->store, self->store_before };
+  for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
+    if (shared[i] != NULL)
+      runn_value_ref (shared[i]);
+  runn_vault_ref (self->vault);
   if (self->trail != NULL)
     runn_trail_ref (self->trail);
   if (self->finding != NULL)
@@ -134,6 +139,9 @@ runn_event_clear (gpointer data)
   g_clear_pointer (&self->trail, runn_trail_unref);
   g_clear_pointer (&self->finding, runn_finding_unref);
   g_clear_pointer (&self->output, g_bytes_unref);
+  g_clear_pointer (&self->store, runn_value_unref);
+  g_clear_pointer (&self->store_before, runn_value_unref);
+  runn_vault_unref (self->vault);
   runn_mask_unref (self->mask);
 }
 
@@ -205,15 +213,18 @@ runn_event_dup_problem (RunnEvent *self, RunnMaskStyle style)
   return problem;
 }
 
-static RunnExplanation *
-mask_explanation (RunnMask *mask, const RunnExplanation *part, RunnMaskStyle style)
+RunnExplanation *
+runn_event_mask_explanation (RunnEvent *self, const RunnExplanation *part, RunnMaskStyle style)
 {
-  g_autoptr (RunnValue) value = runn_mask_value (mask, part->value, style);
-  RunnExplanation *masked = runn_explanation_new (runn_mask_text (mask, part->label, style), value);
+  g_autoptr (RunnValue) real = runn_vault_get (self->vault, part->value, 0);
+  g_autoptr (RunnValue) value = runn_mask_value (self->mask, real, style);
+  RunnExplanation *masked =
+      runn_explanation_new (runn_mask_text (self->mask, part->label, style), value);
   masked->note = part->note;
   masked->is_diff = part->is_diff;
   for (guint i = 0; i < part->children->len; i++)
-    g_ptr_array_add (masked->children, mask_explanation (mask, part->children->pdata[i], style));
+    g_ptr_array_add (masked->children,
+                     runn_event_mask_explanation (self, part->children->pdata[i], style));
   return masked;
 }
 
@@ -222,7 +233,7 @@ runn_event_dup_explanation (RunnEvent *self, RunnMaskStyle style)
 {
   if (self->finding == NULL || self->finding->explanation == NULL)
     return NULL;
-  return mask_explanation (self->mask, self->finding->explanation, style);
+  return runn_event_mask_explanation (self, self->finding->explanation, style);
 }
 
 const char *
@@ -240,19 +251,28 @@ runn_event_dup_definition (RunnEvent *self, RunnMaskStyle style)
 RunnValue *
 runn_event_dup_arguments (RunnEvent *self, RunnMaskStyle style)
 {
-  return runn_mask_request (self->mask, self->exchange.arguments, style);
+  g_autoptr (RunnValue) arguments = runn_vault_get (self->vault, self->exchange.arguments, 1);
+  return runn_mask_request (self->mask, arguments, style);
 }
 
 RunnValue *
 runn_event_dup_record (RunnEvent *self, RunnMaskStyle style)
 {
-  return runn_mask_value (self->mask, self->exchange.record, style);
+  g_autoptr (RunnValue) record = runn_vault_get (self->vault, self->exchange.record, 1);
+  return runn_mask_value (self->mask, record, style);
 }
 
 RunnValue *
 runn_event_dup_details (RunnEvent *self, RunnMaskStyle style)
 {
-  return runn_mask_request (self->mask, self->exchange.details, style);
+  g_autoptr (RunnValue) details = runn_vault_get (self->vault, self->exchange.details, 1);
+  return runn_mask_request (self->mask, details, style);
+}
+
+RunnPause
+runn_event_get_pause (RunnEvent *self)
+{
+  return self->pause;
 }
 
 RunnPhase

@@ -24,6 +24,7 @@ struct _RunnTrail
   const RunnStep *step; /* NULL for a book and a book's round */
   guint64 round;        /* from 0 */
   char *root_id;        /* of a root runbook; else NULL */
+  gboolean is_sent; /* a step that the debugger sent out of turn; it is no part of the verdict */
 };
 
 RunnTrail *runn_trail_ref (RunnTrail *self);
@@ -60,6 +61,13 @@ typedef enum
   RUNN_EVENT_EXCHANGE, /* what a runner sent and got, once `bind` has named any new secret */
   RUNN_EVENT_OUTPUT,   /* a dump, or a command's live output */
   RUNN_EVENT_WARNING,  /* each once in a run; its trail may be NULL */
+
+  /* Only under a debugger. PAUSED has the trail of the step or round that comes next, which is not
+   * the one that it will run with; of the step that failed; or of the runbook at its end. */
+  RUNN_EVENT_PAUSED,
+  RUNN_EVENT_RESUMED,
+  /* The step execution of this trail, and all that followed it in its runbook, no longer counts. */
+  RUNN_EVENT_REWOUND,
 } RunnEventKind;
 
 /* The detail of RunnSuite::event: "book-started", "exchange"… */
@@ -142,7 +150,16 @@ RunnValue *runn_event_dup_record (RunnEvent *self, RunnMaskStyle style);
  *   exec  {command, shell, stdin?, background}; shell is the whole template, with its {0} */
 RunnValue *runn_event_dup_details (RunnEvent *self, RunnMaskStyle style);
 
-RunnPhase runn_event_get_phase (RunnEvent *self);                    /* of PHASE */
+typedef enum
+{
+  RUNN_PAUSE_STEP, /* a movement has ended, or the run was interrupted */
+  RUNN_PAUSE_BREAKPOINT,
+  RUNN_PAUSE_FAILURE,
+  RUNN_PAUSE_END, /* held before the clean-up */
+} RunnPause;
+
+RunnPause runn_event_get_pause (RunnEvent *self); /* of PAUSED, whose problem is the failure */
+RunnPhase runn_event_get_phase (RunnEvent *self); /* of PHASE */
 GBytes *runn_event_get_output (RunnEvent *self, RunnStream *stream); /* of OUTPUT; masked */
 
 G_END_DECLS

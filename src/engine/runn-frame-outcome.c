@@ -14,20 +14,24 @@ runn_frame_emit (RunnFrame *self, RunnEvent draft)
 }
 
 void
-runn_frame_emit_end (RunnFrame *self,
-                     RunnEventKind kind,
-                     RunnTrail *trail,
-                     gint64 started_at,
-                     const RunnExchange *exchange)
+runn_frame_emit_end (RunnFrame *self, RunnEvent draft, gint64 started_at)
 {
-  runn_frame_emit (self,
-                   (RunnEvent){ .kind = kind,
-                                .trail = trail,
-                                .outcome = self->outcome,
-                                .skip = self->skip,
-                                .elapsed = (g_get_monotonic_time () - started_at) * 1000,
-                                .finding = self->finding,
-                                .exchange = exchange != NULL ? *exchange : (RunnExchange){ 0 } });
+  draft.outcome = self->outcome;
+  draft.skip = self->skip;
+  draft.finding = self->finding;
+  draft.elapsed = (g_get_monotonic_time () - started_at) * 1000;
+  runn_frame_emit (self, draft);
+}
+
+/* Operands are parts of replies, which an event would otherwise keep in memory. */
+static void
+keep_operands (RunnVault *vault, RunnExplanation *part)
+{
+  if (vault == NULL || part == NULL)
+    return;
+  runn_value_replace (&part->value, runn_vault_put (vault, part->value));
+  for (guint i = 0; i < part->children->len; i++)
+    keep_operands (vault, part->children->pdata[i]);
 }
 
 void
@@ -55,6 +59,7 @@ runn_frame_fail_with (RunnFrame *self, RunnFinding *finding_take)
       !self->finding->problem.is_summary)
     return;
   runn_frame_forget_outcome (self);
+  keep_operands (self->run->suite->vault, finding->explanation);
   self->outcome = RUNN_OUTCOME_FAILURE;
   self->finding = g_steal_pointer (&finding);
 }
@@ -83,6 +88,7 @@ runn_frame_explain_pass (RunnFrame *self, RunnExplanation *explanation_take)
 {
   self->finding = runn_finding_new (NULL, NULL, NULL, (RunnSpan){ 0 });
   self->finding->explanation = explanation_take;
+  keep_operands (self->run->suite->vault, explanation_take);
 }
 
 void
@@ -117,16 +123,23 @@ runn_frame_begin_rounds (RunnFrame *self, const RunnLoop *loop, GError **error)
 }
 
 RunnTrail *
-runn_frame_start_round (RunnFrame *self)
+runn_frame_new_round_trail (RunnFrame *self)
 {
-  RunnTrail *trail = runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_ROUND,
-                                                  .parent = self->trail,
-                                                  .book = self->trail->book,
-                                                  .step = self->trail->step,
-                                                  .round = self->rounds.index });
+  return runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_ROUND,
+                                      .parent = self->trail,
+                                      .book = self->trail->book,
+                                      .step = self->trail->step,
+                                      .round = self->rounds.index });
+}
+
+RunnTrail *
+runn_frame_start_round (RunnFrame *self, RunnValue *store)
+{
+  RunnTrail *trail = runn_frame_new_round_trail (self);
   self->rounds.started_at = g_get_monotonic_time ();
   runn_frame_forget_outcome (self);
-  runn_frame_emit (self, (RunnEvent){ .kind = RUNN_EVENT_ROUND_STARTED, .trail = trail });
+  runn_frame_emit (self,
+                   (RunnEvent){ .kind = RUNN_EVENT_ROUND_STARTED, .trail = trail, .store = store });
   return trail;
 }
 

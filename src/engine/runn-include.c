@@ -210,10 +210,7 @@ runn_step_frame_include (RunnFrame *frame)
 static RunnStepFrame *
 find_including_step (RunnStepFrame *step)
 {
-  const RunnBookFrame *book = (RunnBookFrame *) step->frame.below;
-  return book->pass == step->pass && book->start.caller != NULL
-             ? (RunnStepFrame *) book->frame.below
-             : NULL;
+  return step->pass->has_ended ? NULL : (RunnStepFrame *) step->pass->including;
 }
 
 static gboolean
@@ -239,7 +236,7 @@ runn_step_frame_note_callers_secrets (RunnStepFrame *self)
       RunnStore *store = &caller->pass->store;
       g_auto (RunnStore) real = { 0 };
       runn_store_assign (&real, store);
-      runn_store_record (store, caller->step->index, caller->step->key, record);
+      runn_records_set (&store->steps, caller->step->index, caller->step->key, record);
 
       RunnView view = caller->frame.view;
       view.current = record;

@@ -357,33 +357,32 @@ append_stand_in (RunnMask *self,
                           pattern->is_base64 ? "_BASE64" : "");
 }
 
-/* With @held, stops where a secret may go on past the end, and tells how much it has not read. */
-static GString *
-replace (RunnMask *self,
-         const char *text,
-         gsize length,
-         RunnMaskStyle style,
-         gboolean is_key,
-         gsize *held)
+static const Pattern *
+match_at (RunnMask *self,
+          const char *text,
+          gsize length,
+          gsize at,
+          RunnMaskStyle style,
+          gboolean *is_cut)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
-  compile_fresh_secrets (self);
+  guint second = at + 1 < length ? (guchar) text[at + 1] : 0;
+  *is_cut = FALSE;
+  if (at + 1 < length &&
+      !(self->first_pairs[(guchar) text[at] * 32 + second / 8] & 1 << second % 8))
+    return NULL;
+  return match (self, text + at, length - at, style, is_cut);
+}
 
+static GString *
+replace (RunnMask *self, const char *text, gsize length, RunnMaskStyle style, gboolean is_key)
+{
   GString *out = NULL;
   gsize done = 0;
-  gsize end = length;
-  for (gsize at = 0; at < end; at++)
+  for (gsize at = 0; at < length; at++)
     {
-      guint second = at + 1 < length ? (guchar) text[at + 1] : 0;
-      if (at + 1 < length &&
-          !(self->first_pairs[(guchar) text[at] * 32 + second / 8] & 1 << second % 8))
-        continue;
-
       gboolean is_cut;
-      const Pattern *pattern = match (self, text + at, length - at, style, &is_cut);
-      if (is_cut && held != NULL && at >= done)
-        end = at;
-      if (pattern == NULL || at >= end || at + pattern->length - pattern->after <= done)
+      const Pattern *pattern = match_at (self, text, length, at, style, &is_cut);
+      if (pattern == NULL || at + pattern->length - pattern->after <= done)
         continue;
 
       /* Secrets that overlap are hidden as one. */
@@ -395,10 +394,27 @@ replace (RunnMask *self,
             pattern, style, is_key);
       done = at + pattern->length - pattern->after;
     }
+  return out == NULL ? NULL : g_string_append_len (out, text + done, (gssize) (length - done));
+}
 
-  if (held != NULL)
-    *held = length - end;
-  return out == NULL ? NULL : g_string_append_len (out, text + done, (gssize) (end - done));
+/* How much of @text more text cannot change: up to a secret that may go on, or one it overlaps. */
+static gsize
+measure_settled (RunnMask *self, const char *text, gsize length)
+{
+  gsize settled = 0;
+  gsize covered = 0;
+  for (gsize at = 0; at < length; at++)
+    {
+      gboolean is_cut;
+      const Pattern *pattern = match_at (self, text, length, at, RUNN_MASK_AS_STARS, &is_cut);
+      if (at >= covered)
+        settled = at;
+      if (is_cut)
+        return settled;
+      if (pattern != NULL)
+        covered = MAX (covered, at + pattern->length);
+    }
+  return length;
 }
 
 GString *
@@ -408,7 +424,11 @@ runn_mask_replace (RunnMask *self,
                    RunnMaskStyle style,
                    gboolean is_key)
 {
-  return runn_mask_is_empty (self) ? NULL : replace (self, text, length, style, is_key, NULL);
+  if (runn_mask_is_empty (self))
+    return NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
+  compile_fresh_secrets (self);
+  return replace (self, text, length, style, is_key);
 }
 
 char *
@@ -422,10 +442,11 @@ runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style)
 void
 runn_mask_drain (RunnMask *self, GString *pending, GString *out, gboolean is_last)
 {
-  gsize held = 0;
-  g_autoptr (GString) masked =
-      replace (self, pending->str, pending->len, RUNN_MASK_AS_STARS, FALSE, is_last ? NULL : &held);
-  gssize used = (gssize) (pending->len - held);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
+  compile_fresh_secrets (self);
+  gssize used =
+      (gssize) (is_last ? pending->len : measure_settled (self, pending->str, pending->len));
+  g_autoptr (GString) masked = replace (self, pending->str, used, RUNN_MASK_AS_STARS, FALSE);
   g_string_append_len (out, masked != NULL ? masked->str : pending->str,
                        masked != NULL ? (gssize) masked->len : used);
   g_string_erase (pending, 0, used);

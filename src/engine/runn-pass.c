@@ -6,6 +6,7 @@
 #include "runn-error.h"
 #include "runn-mask-private.h"
 #include "runn-spelling.h"
+#include "runn-vars.h"
 
 #define DEFAULT_CLEANUP_LIMIT (10 * RUNN_SECOND)
 
@@ -30,26 +31,40 @@ deferred_clear (gpointer data)
   runn_pass_unref (((RunnDeferred *) data)->pass);
 }
 
-static void
-inherit (RunnPass *self, RunnPass *caller)
+void
+runn_pass_inherit (RunnPass *self, RunnPass *caller)
 {
   self->root = caller->root;
-  runn_value_replace (&self->groups, runn_value_ref (caller->groups));
+  for (gsize i = 0; i < runn_value_get_length (caller->groups); i++)
+    {
+      RunnValue *name = runn_map_get_key (caller->groups, i);
+      RunnValue *own = runn_map_lookup (self->groups, name);
+      RunnValue *group = runn_vars_with_all (runn_map_get_value (caller->groups, i),
+                                             own != NULL ? own : runn_value_empty_map ());
+      runn_value_replace (&self->groups, runn_map_with_entry (self->groups, name, group));
+    }
 
   GHashTableIter iter;
   g_hash_table_iter_init (&iter, caller->slots);
   for (gpointer name, slot; g_hash_table_iter_next (&iter, &name, &slot);)
-    if (!((RunnSlot *) slot)->kind->is_local)
-      g_hash_table_insert (self->slots, g_strdup (name), g_rc_box_acquire (slot));
+    {
+      const RunnSlot *own = g_hash_table_lookup (self->slots, name);
+      if (!((RunnSlot *) slot)->kind->is_local && (own == NULL || own->owner != self))
+        g_hash_table_insert (self->slots, g_strdup (name), g_rc_box_acquire (slot));
+    }
 }
 
 RunnPass *
-runn_pass_new (RunnSuite *suite, RunnTrail *trail, const RunnStore *store, RunnPass *caller)
+runn_pass_new (RunnSuite *suite,
+               RunnTrail *trail,
+               RunnBook *book,
+               const RunnStore *store,
+               RunnPass *caller)
 {
   RunnPass *self = g_rc_box_new0 (RunnPass);
   self->suite = suite;
   self->trail = runn_trail_ref (trail);
-  self->book = trail->book;
+  self->book = runn_book_ref (book);
   self->root = self;
   self->groups = runn_value_empty_map ();
   self->slots = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, slot_unref);
@@ -58,8 +73,9 @@ runn_pass_new (RunnSuite *suite, RunnTrail *trail, const RunnStore *store, RunnP
   self->deferred = g_array_new (FALSE, FALSE, sizeof (RunnDeferred));
   g_array_set_clear_func (self->deferred, deferred_clear);
   runn_store_assign (&self->store, store);
+  self->kept_steps = runn_value_ref (store->steps);
   if (caller != NULL)
-    inherit (self, caller);
+    runn_pass_inherit (self, caller);
   return self;
 }
 
@@ -83,6 +99,8 @@ runn_pass_clear (gpointer data)
   g_clear_pointer (&self->needs, runn_value_unref);
   g_clear_pointer (&self->described_jar, runn_value_unref);
   g_clear_pointer (&self->cookies, runn_value_unref);
+  runn_value_unref (self->kept_steps);
+  runn_book_unref (self->book);
   runn_trail_unref (self->trail);
 }
 
@@ -90,6 +108,46 @@ void
 runn_pass_unref (RunnPass *self)
 {
   g_rc_box_release_full (self, runn_pass_clear);
+}
+
+static void
+set_record (RunnPass *self, const RunnStep *step, RunnValue *record)
+{
+  runn_records_set (&self->store.steps, step->index, step->key, record);
+  if (self->suite->vault == NULL)
+    return;
+  g_autoptr (RunnValue) kept = runn_vault_put_entries (self->suite->vault, record);
+  runn_records_set (&self->kept_steps, step->index, step->key, kept);
+}
+
+void
+runn_pass_record (RunnPass *self, const RunnStep *step, RunnValue *record)
+{
+  for (gsize missing = runn_value_get_length (self->store.steps); missing < step->index; missing++)
+    set_record (self, self->book->steps->pdata[missing],
+                self->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
+  set_record (self, step, record);
+}
+
+void
+runn_pass_forget_records (RunnPass *self, guint from)
+{
+  RunnValue **all[] = { &self->store.steps, &self->kept_steps };
+  for (gsize list = 0; list < G_N_ELEMENTS (all); list++)
+    {
+      g_autoptr (RunnValue) old = *all[list];
+      *all[list] = runn_records_new (self->book->has_named_steps);
+      for (guint i = 0; i < from && runn_records_get (old, i) != NULL; i++)
+        runn_records_set (all[list], i, ((RunnStep *) self->book->steps->pdata[i])->key,
+                          runn_records_get (old, i));
+    }
+}
+
+RunnValue *
+runn_pass_get_previous (RunnPass *self, gssize index)
+{
+  RunnValue *record = runn_records_get (self->store.steps, index);
+  return record != NULL ? record : runn_value_null ();
 }
 
 static RunnSlot *
@@ -109,25 +167,35 @@ add_slot (RunnPass *self,
 
   RunnSlot *slot = g_rc_box_new (RunnSlot);
   *slot = (RunnSlot){ kind, runn_value_ref (definition), runn_value_ref (self->book->host_rules),
-                      runner };
+                      runner, self };
   g_hash_table_insert (self->slots, g_strdup (name), slot);
   g_ptr_array_add ((self->has_ended ? self->root : self)->opened, g_object_ref (runner));
   return slot;
 }
 
 RunnSlot *
-runn_pass_add_runner (RunnPass *self, const char *name, RunnValue *definition, GError **error)
+runn_pass_add_runner (RunnPass *self,
+                      const char *name,
+                      RunnValue *definition,
+                      gboolean *is_new,
+                      GError **error)
 {
   runn_mask_add_credentials_in (self->suite->mask, definition);
   const RunnRunnerKind *kind =
       runn_runner_kind_detect (runn_loader_get_kinds (self->suite->loader), definition);
-  const RunnSlot *inherited = g_hash_table_lookup (self->slots, name);
+  RunnSlot *inherited = g_hash_table_lookup (self->slots, name);
+  *is_new = inherited == NULL || inherited->owner != self ||
+            !runn_value_equal (inherited->definition, definition);
+  if (!*is_new)
+    return inherited;
+
   if (kind == NULL)
     g_set_error (
         error, RUNN_ERROR, RUNN_ERROR_INVALID,
         "cannot tell what kind of runner `%s` is: write a URL or DSN, or a map with `endpoint`, `dsn`, `addr`, `host`, `mock` or `path`",
         name);
-  else if (inherited != NULL && !g_str_equal (inherited->kind->name, kind->name))
+  else if (inherited != NULL && inherited->owner != self &&
+           !g_str_equal (inherited->kind->name, kind->name))
     g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
                  "`%s` cannot be a runner of the kind %s: it is already one of the kind %s", name,
                  kind->name, inherited->kind->name);

@@ -30,7 +30,8 @@ look_up (RunnValue *name, gpointer frame)
 static RunnValue *
 read_file (const char *path, gpointer frame, GError **error)
 {
-  return runn_view_read_file (&((RunnFrame *) frame)->view, path, error);
+  const RunnPass *pass = ((RunnFrame *) frame)->view.pass;
+  return runn_loader_read_text (pass->suite->loader, pass->book, path, error);
 }
 
 static RunnFinding *
@@ -94,7 +95,8 @@ runn_run_push (RunnRun *self,
 static void
 frame_free (RunnFrame *frame)
 {
-  frame->clear (frame);
+  if (frame->clear != NULL)
+    frame->clear (frame);
   g_clear_pointer (&frame->returned, frame_free);
   runn_eval_clear (&frame->eval);
   runn_rounds_clear (&frame->rounds);
@@ -193,20 +195,36 @@ runn_frame_go_to (RunnFrame *self, RunnPhaseFunc phase)
   return RUNN_GO_ON;
 }
 
+/* Resumes after that time, or as soon as one of the NULL-terminated @signals is cancelled. */
+static RunnProgress
+wait_at_most (RunnFrame *self, guint milliseconds, GCancellable *const *signals)
+{
+  GSource *timer = g_timeout_source_new (milliseconds);
+  for (; *signals != NULL; signals++)
+    {
+      g_autoptr (GSource) cancellation = g_cancellable_source_new (*signals);
+      g_source_set_dummy_callback (cancellation);
+      g_source_add_child_source (timer, cancellation);
+    }
+  resume_from (self->run, timer);
+  return RUNN_WAIT;
+}
+
 RunnProgress
 runn_frame_sleep (RunnFrame *self, gint64 until, RunnPhaseFunc then)
 {
   runn_frame_go_to (self, then);
   gint64 wait = until - g_get_monotonic_time ();
-  if (wait <= 0)
-    return RUNN_GO_ON;
+  return wait <= 0 ? RUNN_GO_ON
+                   : wait_at_most (self, MIN ((wait + 999) / 1000, G_MAXUINT),
+                                   (GCancellable *[]){ self->cancellable, NULL });
+}
 
-  GSource *timer = g_timeout_source_new (MIN ((wait + 999) / 1000, G_MAXUINT));
-  g_autoptr (GSource) cancellation = g_cancellable_source_new (self->cancellable);
-  g_source_set_dummy_callback (cancellation);
-  g_source_add_child_source (timer, cancellation);
-  resume_from (self->run, timer);
-  return RUNN_WAIT;
+RunnProgress
+runn_frame_wait_for (RunnFrame *self, GCancellable *signal, RunnPhaseFunc then)
+{
+  runn_frame_go_to (self, then);
+  return wait_at_most (self, G_MAXUINT, (GCancellable *[]){ self->cancellable, signal, NULL });
 }
 
 static void
@@ -254,5 +272,11 @@ runn_frame_evaluate (RunnFrame *self, const RunnCode *code, GError **error)
 gboolean
 runn_frame_is_stopped (RunnFrame *self)
 {
-  return g_cancellable_is_cancelled (self->cancellable);
+  return self->run->rewind.frame != NULL || g_cancellable_is_cancelled (self->cancellable);
+}
+
+gboolean
+runn_frame_is_quitting (RunnFrame *self)
+{
+  return self->run->suite->is_quitting && !self->run->is_cleaning_up;
 }

@@ -41,6 +41,15 @@ struct _RunnFrame
   RunnFrame *returned;  /* the frame above, from when it is done until the next phase ends */
 };
 
+/* The debugger's wish that a runbook go back to one of its marks. The frames above it end first. */
+typedef struct
+{
+  struct _RunnBookFrame *frame; /* NULL while there is none */
+  guint mark;
+  gboolean skips;       /* the marked step then counts as skipped */
+  const RunnStep *from; /* where to go on, if not at the marked step */
+} RunnRewind;
+
 struct _RunnRun
 {
   RunnSuite *suite;
@@ -51,6 +60,11 @@ struct _RunnRun
   gboolean is_runaway; /* includes went too deep, so nothing more is started */
   void (*done) (RunnFrame *root, gpointer user_data);
   gpointer user_data;
+
+  RunnRewind rewind;
+  gboolean is_sending;     /* a step out of turn, in which nothing pauses */
+  gboolean is_cleaning_up; /* the root's deferred steps are running */
+  guint failure_pauses;    /* how many the user has gone on from */
 };
 
 /* Push a first frame and then call runn_run_start(). The run frees itself after @done. */
@@ -75,20 +89,19 @@ gpointer runn_run_push (RunnRun *self,
 RunnProgress runn_frame_go_to (RunnFrame *self, RunnPhaseFunc phase);
 /* Until a time on the monotonic clock, or until the frame is cancelled. */
 RunnProgress runn_frame_sleep (RunnFrame *self, gint64 until, RunnPhaseFunc then);
+/* Until @signal or the frame is cancelled. */
+RunnProgress runn_frame_wait_for (RunnFrame *self, GCancellable *signal, RunnPhaseFunc then);
 /* If evaluation has a question, asks it and gives TRUE; the phase then returns RUNN_WAIT, and is
  * taken again with the answer. If none came, it rewrites @error to say so. */
 gboolean runn_frame_ask (RunnFrame *self, GError *error);
 RunnValue *runn_frame_evaluate (RunnFrame *self, const RunnCode *code, GError **error);
 
 gboolean runn_frame_is_stopped (RunnFrame *self);
+gboolean runn_frame_is_quitting (RunnFrame *self);
 /* Fills in what every event has, and emits it if anyone listens. */
 void runn_frame_emit (RunnFrame *self, RunnEvent draft);
-/* A FINISHED event with the frame's outcome. @exchange may be NULL. */
-void runn_frame_emit_end (RunnFrame *self,
-                          RunnEventKind kind,
-                          RunnTrail *trail,
-                          gint64 started_at,
-                          const RunnExchange *exchange);
+/* The same for a FINISHED event, with the frame's outcome. */
+void runn_frame_emit_end (RunnFrame *self, RunnEvent draft, gint64 started_at);
 void runn_frame_warn (RunnFrame *self, RunnFinding *warning_take);
 void runn_frame_warn_of_all (RunnFrame *self, GPtrArray *placed_errors);
 
@@ -103,7 +116,9 @@ void runn_frame_forget_outcome (RunnFrame *self);
 void runn_frame_judge_warning (RunnFrame *self);
 
 gboolean runn_frame_begin_rounds (RunnFrame *self, const RunnLoop *loop, GError **error);
-RunnTrail *runn_frame_start_round (RunnFrame *self);
+RunnTrail *runn_frame_new_round_trail (RunnFrame *self);
+/* @store may be NULL. */
+RunnTrail *runn_frame_start_round (RunnFrame *self, RunnValue *store);
 /* Marks the failure as one that a round or an included runbook has already reported. */
 void runn_frame_summarize (RunnFrame *self);
 /* Turns the last round's outcome into the whole loop's. */

@@ -31,6 +31,12 @@ runn_task_return_value (GTask *task, RunnValue *value_take)
   g_task_return_pointer (task, value_take, (GDestroyNotify) runn_value_unref);
 }
 
+gboolean
+runn_runner_opens (RunnRunner *self)
+{
+  return RUNN_RUNNER_GET_IFACE (self)->open != open_nothing;
+}
+
 void
 runn_runner_open_async (RunnRunner *self,
                         GCancellable *cancellable,

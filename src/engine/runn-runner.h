@@ -67,6 +67,7 @@ struct _RunnRunnerInterface
 /* g_task_return_pointer() for a value. */
 void runn_task_return_value (GTask *task, RunnValue *value_take);
 
+gboolean runn_runner_opens (RunnRunner *self); /* whether it has an open() of its own */
 void runn_runner_open_async (RunnRunner *self,
                              GCancellable *cancellable,
                              GAsyncReadyCallback callback,

@@ -24,6 +24,7 @@ typedef struct
 struct _RunnScheduler
 {
   RunnSuite *suite;
+  RunnLoader *planned_with;
   Job *jobs;
   guint count;
   guint first_waiting;
@@ -39,6 +40,7 @@ runn_scheduler_new (RunnSuite *suite, GError **error)
 {
   g_autoptr (RunnScheduler) self = g_new0 (RunnScheduler, 1);
   self->suite = suite;
+  self->planned_with = runn_loader_ref (suite->loader);
   self->count = suite->plan->entries->len;
   self->jobs = g_new0 (Job, self->count);
   self->held_keys = g_hash_table_new (g_str_hash, g_str_equal);
@@ -64,6 +66,7 @@ runn_scheduler_free (RunnScheduler *self)
       g_clear_pointer (&self->jobs[i].names, runn_value_unref);
     }
   g_hash_table_unref (self->held_keys);
+  runn_loader_unref (self->planned_with);
   g_free (self->jobs);
   g_free (self);
 }
@@ -125,6 +128,22 @@ collect_needs (RunnScheduler *self, const Job *job, char **skip_reason)
   return needs->len == 0 ? NULL : runn_builder_end_map (&map);
 }
 
+/* A debugger may have brought newer texts. One that does not load leaves the planned one. */
+static RunnBook *
+dup_latest_book (RunnScheduler *self, Job *job)
+{
+  RunnSuite *suite = self->suite;
+  RunnBook *planned = job->entry->book;
+  g_autoptr (RunnBook) book = suite->loader == self->planned_with
+                                  ? NULL
+                                  : runn_loader_load_root (suite->loader, planned->path, NULL);
+  RunnValue *vars = book == NULL ? NULL : runn_suite_read_vars (suite, book, NULL);
+  if (vars == NULL)
+    return runn_book_ref (planned);
+  runn_value_replace (&job->vars, vars);
+  return g_steal_pointer (&book);
+}
+
 static void
 start_job (RunnScheduler *self, Job *job)
 {
@@ -136,16 +155,17 @@ start_job (RunnScheduler *self, Job *job)
 
   g_autofree char *skip_reason = NULL;
   g_autoptr (RunnValue) needs = collect_needs (self, job, &skip_reason);
+  g_autoptr (RunnBook) book = dup_latest_book (self, job);
   g_autoptr (RunnValue) vars = g_steal_pointer (&job->vars);
   RunnRun *run = runn_run_new (suite, job->entry->id, job_done, job);
   runn_book_frame_push (run,
-                        &(RunnBookStart){ .book = job->entry->book,
+                        &(RunnBookStart){ .book = book,
                                           .vars = vars,
                                           .switches = runn_suite_get_switches (suite),
                                           .cancellable = suite->stop,
                                           .needs = needs,
                                           .skip_reason = skip_reason,
-                                          .is_skipped = skip_reason != NULL ||
+                                          .is_skipped = skip_reason != NULL || suite->is_quitting ||
                                                         g_cancellable_is_cancelled (suite->stop) });
   runn_run_start (run);
 }

@@ -3,6 +3,7 @@
 #include "runn-step-frame.h"
 
 #include "runn-bindings.h"
+#include "runn-debugger-private.h"
 #include "runn-error.h"
 #include "runn-format.h"
 #include "runn-mask-private.h"
@@ -33,25 +34,22 @@ find_runner_type (RunnPass *pass, const RunnStep *step)
                                                              : NULL;
 }
 
-static RunnTrail *
-new_trail (RunnPass *pass, const RunnStep *step)
+RunnTrail *
+runn_step_new_trail (RunnPass *pass, const RunnStep *step)
 {
   return runn_trail_new ((RunnTrail){
       .kind = RUNN_TRAIL_STEP, .parent = pass->trail, .book = pass->book, .step = step });
 }
 
 void
-runn_step_skip (RunnFrame *book_frame, const RunnStep *step)
+runn_step_skip (RunnFrame *book_frame, RunnPass *pass, RunnTrail *trail, RunnSkip skip)
 {
-  RunnPass *pass = book_frame->view.pass;
-  g_autoptr (RunnTrail) trail = new_trail (pass, step);
   RunnEvent event = { .kind = RUNN_EVENT_STEP_STARTED,
                       .trail = trail,
                       .outcome = RUNN_OUTCOME_SKIPPED,
-                      .skip = RUNN_SKIP_NOT_REACHED,
-                      .exchange.runner_type = find_runner_type (pass, step) };
-  runn_store_record (&pass->store, step->index, step->key,
-                     pass->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
+                      .skip = skip,
+                      .exchange.runner_type = find_runner_type (pass, trail->step) };
+  runn_pass_record (pass, trail->step, pass->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
   runn_frame_emit (book_frame, event);
   event.kind = RUNN_EVENT_STEP_FINISHED;
   runn_frame_emit (book_frame, event);
@@ -73,39 +71,96 @@ step_frame_clear (gpointer data)
   g_clear_pointer (&self->included, runn_book_unref);
   g_clear_pointer (&self->round_index, runn_value_unref);
   g_clear_pointer (&self->previous, runn_value_unref);
+  g_clear_pointer (&self->store_before, runn_value_unref);
+  g_clear_pointer (&self->store_before_round, runn_value_unref);
   runn_trail_unref (self->round);
   runn_pass_unref (self->pass);
 }
 
+/* A step that the debugger's console gave is in no runbook, and so comes after every record. */
+static gboolean
+is_stray (RunnStepFrame *self)
+{
+  return self->frame.trail->is_sent && self->frame.trail->book != self->pass->book;
+}
+
+/* Its place in the runbook's present text, which may have been revised since it started. */
+static const RunnStep *
+get_present_step (RunnStepFrame *self)
+{
+  if (self->frame.trail->book == self->pass->book)
+    return self->step;
+  return is_stray (self)
+             ? NULL
+             : runn_book_frame_get_running_step (runn_frame_find_book (self->frame.below));
+}
+
 /* Owned, as recording replaces the record that it may be. */
 static void
-set_previous (RunnStepFrame *self, gssize index)
+set_previous (RunnStepFrame *self, gssize distance)
 {
-  RunnValue *record = self->step->defer ? NULL : runn_store_get_record (&self->pass->store, index);
-  runn_value_replace (&self->previous,
-                      record != NULL ? runn_value_ref (record) : runn_value_empty_map ());
+  const RunnStep *step = get_present_step (self);
+  gssize index = step != NULL ? (gssize) step->index - distance
+                              : (gssize) runn_value_get_length (self->pass->store.steps) - 1;
+  runn_value_replace (&self->previous, runn_value_ref (runn_pass_get_previous (
+                                           self->pass, self->step->defer ? -1 : index)));
   self->frame.view.previous = self->previous;
 }
 
 void
-runn_step_frame_push (RunnRun *run, RunnPass *pass, const RunnStep *step, GCancellable *cancellable)
+runn_step_frame_push (RunnRun *run, RunnPass *pass, RunnTrail *trail, GCancellable *cancellable)
 {
-  RunnStepFrame *self = runn_run_push (run, sizeof (RunnStepFrame), new_trail (pass, step),
+  RunnStepFrame *self = runn_run_push (run, sizeof (RunnStepFrame), runn_trail_ref (trail),
                                        cancellable, start_step, step_frame_clear);
   self->pass = self->frame.view.pass = runn_pass_ref (pass);
-  self->step = step;
-  self->round = runn_trail_ref (self->frame.trail);
-  self->exchange.runner_type = find_runner_type (pass, step);
-  set_previous (self, (gssize) step->index - 1);
+  self->step = trail->step;
+  self->round = runn_trail_ref (trail);
+  self->exchange.runner_type = find_runner_type (pass, self->step);
+  self->failure_pauses_before = run->failure_pauses;
+  set_previous (self, 1);
+}
+
+void
+runn_step_frame_push_sent (RunnRun *run,
+                           RunnPass *pass,
+                           RunnBook *book,
+                           const RunnStep *step,
+                           GCancellable *cancellable)
+{
+  g_autoptr (RunnTrail) trail = runn_trail_new ((RunnTrail){ .kind = RUNN_TRAIL_STEP,
+                                                             .parent = pass->trail,
+                                                             .book = book,
+                                                             .step = step,
+                                                             .is_sent = TRUE });
+  runn_step_frame_push (run, pass, trail, cancellable);
 }
 
 void
 runn_step_frame_set_record (RunnStepFrame *self, RunnValue *record_take)
 {
+  const RunnStep *step = get_present_step (self);
   runn_value_replace (&self->exchange.record, record_take);
-  runn_store_record (&self->pass->store, self->step->index, self->step->key, record_take);
+  if (step != NULL)
+    runn_pass_record (self->pass, step, record_take);
   self->frame.view.current = record_take;
-  set_previous (self, (gssize) self->step->index - 1);
+  set_previous (self, 1);
+}
+
+static void
+emit_end (RunnStepFrame *self,
+          RunnEventKind kind,
+          RunnTrail *trail,
+          RunnValue *store_before,
+          gint64 started_at)
+{
+  g_autoptr (RunnValue) store = runn_view_snapshot (&self->frame.view, self->step);
+  runn_frame_emit_end (&self->frame,
+                       (RunnEvent){ .kind = kind,
+                                    .trail = trail,
+                                    .exchange = self->exchange,
+                                    .store = store,
+                                    .store_before = store_before },
+                       started_at);
 }
 
 /* Whatever a cancelled runner says, the cause is the timeout or the Stop. */
@@ -144,6 +199,7 @@ fail_as_stopped (RunnStepFrame *self)
 static RunnProgress
 skip_step (RunnFrame *frame)
 {
+  runn_frame_forget_outcome (frame);
   frame->outcome = RUNN_OUTCOME_SKIPPED;
   frame->skip = RUNN_SKIP_CONDITION;
   return runn_frame_go_to (frame, finish_step);
@@ -160,9 +216,11 @@ static RunnProgress
 start_step (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
-  runn_frame_emit (frame,
-                   (RunnEvent){ .kind = RUNN_EVENT_STEP_STARTED, .exchange = self->exchange });
-  if (self->step->index > 0 && self->pass->book->interval > 0)
+  self->store_before = runn_view_snapshot (&frame->view, self->step);
+  runn_frame_emit (frame, (RunnEvent){ .kind = RUNN_EVENT_STEP_STARTED,
+                                       .exchange = self->exchange,
+                                       .store = self->store_before });
+  if (self->step->index > 0 && self->pass->book->interval > 0 && !frame->trail->is_sent)
     return runn_frame_sleep (frame, frame->started_at + self->pass->book->interval / 1000,
                              check_condition);
   return runn_frame_go_to (frame, check_condition);
@@ -233,22 +291,34 @@ count_rounds (RunnFrame *frame)
                                                         : runn_frame_go_to (frame, start_round);
 }
 
+static void
+look_at_next_round (RunnStepFrame *self)
+{
+  RunnFrame *frame = &self->frame;
+  runn_value_replace (&self->round_index,
+                      frame->view.round = runn_value_new_integer (frame->rounds.index));
+  set_previous (self, frame->rounds.index == 0);
+  frame->view.current = NULL;
+}
+
 static RunnProgress
 start_round (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
   if (runn_frame_is_stopped (frame))
     return fail_as_stopped (self);
+  if (runn_frame_is_quitting (frame))
+    return skip_step (frame);
 
   if (self->step->loop != NULL)
     {
+      look_at_next_round (self);
+      self->has_paused = !self->has_paused && runn_debugger_pause_before_round (frame);
+      if (self->has_paused)
+        return RUNN_GO_ON;
       runn_trail_unref (self->round);
-      self->round = runn_frame_start_round (frame);
-      runn_value_replace (&self->round_index,
-                          frame->view.round = runn_value_new_integer (frame->rounds.index));
-      if (frame->rounds.index > 0)
-        set_previous (self, self->step->index);
-      frame->view.current = NULL;
+      runn_value_replace (&self->store_before_round, runn_view_snapshot (&frame->view, self->step));
+      self->round = runn_frame_start_round (frame, self->store_before_round);
       runn_exchange_clear (&self->exchange);
       self->has_released = self->has_false_test = FALSE;
     }
@@ -440,8 +510,8 @@ check_until (RunnFrame *frame)
       runn_frame_fail (frame, self->round, "until", error);
       self->is_fatal = TRUE;
     }
-  runn_frame_emit_end (frame, RUNN_EVENT_ROUND_FINISHED, self->round, frame->rounds.started_at,
-                       &self->exchange);
+  emit_end (self, RUNN_EVENT_ROUND_FINISHED, self->round, self->store_before_round,
+            frame->rounds.started_at);
 
   gint64 next_at;
   if (self->is_fatal || frame->run->is_runaway)
@@ -459,7 +529,6 @@ finish_step (RunnFrame *frame)
   RunnStepFrame *self = (RunnStepFrame *) frame;
   runn_frame_judge_warning (frame);
   record_outcome (self);
-  runn_frame_emit_end (frame, RUNN_EVENT_STEP_FINISHED, frame->trail, frame->started_at,
-                       &self->exchange);
+  emit_end (self, RUNN_EVENT_STEP_FINISHED, frame->trail, self->store_before, frame->started_at);
   return RUNN_DONE;
 }

@@ -33,6 +33,10 @@ struct _RunnStepFrame
   GCancellable *outer; /* the cancellable that a step with a timeout follows */
   gulong outer_handler;
   gboolean has_timed_out;
+  gboolean has_paused; /* before the coming round */
+  guint failure_pauses_before;
+  RunnValue *store_before; /* for events, of the step and of its round */
+  RunnValue *store_before_round;
 
   /* Of the present round. */
   RunnExchange exchange;
@@ -44,12 +48,17 @@ struct _RunnStepFrame
   gboolean is_fatal; /* no further round is to start */
 };
 
-void runn_step_frame_push (RunnRun *run,
-                           RunnPass *pass,
-                           const RunnStep *step,
-                           GCancellable *cancellable);
-/* Records and reports a step of @book_frame that is not reached. */
-void runn_step_skip (RunnFrame *book_frame, const RunnStep *step);
+RunnTrail *runn_step_new_trail (RunnPass *pass, const RunnStep *step);
+void
+runn_step_frame_push (RunnRun *run, RunnPass *pass, RunnTrail *trail, GCancellable *cancellable);
+/* Out of turn. A step of another @book than the pass's leaves no record. */
+void runn_step_frame_push_sent (RunnRun *run,
+                                RunnPass *pass,
+                                RunnBook *book,
+                                const RunnStep *step,
+                                GCancellable *cancellable);
+/* Records and reports a step that does not run. */
+void runn_step_skip (RunnFrame *book_frame, RunnPass *pass, RunnTrail *trail, RunnSkip skip);
 
 /* For the files that hold the main runners. Each is a phase, and goes to
  * runn_step_frame_main_done() once the step has its record or has failed. */

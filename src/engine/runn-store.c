@@ -6,8 +6,7 @@ void
 runn_store_init (RunnStore *self, RunnValue *vars, gboolean has_named_steps)
 {
   self->vars = runn_value_ref (vars);
-  self->steps = has_named_steps ? runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_STEPS)
-                                : runn_value_empty_list ();
+  self->steps = runn_records_new (has_named_steps);
   self->names = runn_value_empty_map ();
   self->cookies = runn_value_empty_list ();
 }
@@ -30,24 +29,29 @@ runn_store_clear (RunnStore *self)
   g_clear_pointer (&self->cookies, runn_value_unref);
 }
 
-void
-runn_store_record (RunnStore *self, guint index, RunnValue *key, RunnValue *record)
+RunnValue *
+runn_records_new (gboolean are_named)
 {
-  RunnValue *steps = self->steps;
-  if (runn_value_is (steps, RUNN_VALUE_MAP))
-    steps = runn_map_with_entry (steps, key, runn_value_ref (record));
-  else if (index < runn_value_get_length (steps))
-    steps = runn_list_with_item (steps, index, runn_value_ref (record));
+  return are_named ? runn_value_with_role (runn_value_empty_map (), RUNN_ROLE_STEPS)
+                   : runn_value_empty_list ();
+}
+
+void
+runn_records_set (RunnValue **records, guint index, RunnValue *key, RunnValue *record)
+{
+  if (runn_value_is (*records, RUNN_VALUE_MAP))
+    runn_value_replace (records, runn_map_with_entry (*records, key, runn_value_ref (record)));
+  else if (index < runn_value_get_length (*records))
+    runn_value_replace (records, runn_list_with_item (*records, index, runn_value_ref (record)));
   else
-    steps = runn_list_with_appended (steps, runn_value_ref (record));
-  runn_value_replace (&self->steps, steps);
+    runn_value_replace (records, runn_list_with_appended (*records, runn_value_ref (record)));
 }
 
 RunnValue *
-runn_store_get_record (const RunnStore *self, gssize index)
+runn_records_get (RunnValue *records, gssize index)
 {
-  if (index < 0 || (gsize) index >= runn_value_get_length (self->steps))
+  if (index < 0 || (gsize) index >= runn_value_get_length (records))
     return NULL;
-  return runn_value_is (self->steps, RUNN_VALUE_MAP) ? runn_map_get_value (self->steps, index)
-                                                     : runn_list_get (self->steps, index);
+  return runn_value_is (records, RUNN_VALUE_MAP) ? runn_map_get_value (records, index)
+                                                 : runn_list_get (records, index);
 }

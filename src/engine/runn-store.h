@@ -18,9 +18,9 @@ void runn_store_assign (RunnStore *self, const RunnStore *from); /* @self may be
 void runn_store_clear (RunnStore *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RunnStore, runn_store_clear)
 
-/* Adds or replaces the record of the step at @index, which in a map is named @key. */
-void runn_store_record (RunnStore *self, guint index, RunnValue *key, RunnValue *record);
-/* NULL if there is none, as before the first step. */
-RunnValue *runn_store_get_record (const RunnStore *self, gssize index);
+/* For `steps`. Setting adds or replaces the record at @index, which in a map is named @key. */
+RunnValue *runn_records_new (gboolean are_named);
+void runn_records_set (RunnValue **records, guint index, RunnValue *key, RunnValue *record);
+RunnValue *runn_records_get (RunnValue *records, gssize index); /* NULL if there is none */
 
 G_END_DECLS

@@ -24,6 +24,8 @@ struct _RunnSuite
   RunnSuiteOptions options; /* owns its values, none of which is NULL */
   GMainContext *context;
   RunnMask *mask;
+  RunnVault *vault; /* nullable */
+  gboolean is_quitting;
   GHashTable *pool;
   GCancellable *stop;    /* for ordinary steps */
   GCancellable *abandon; /* for deferred ones */
@@ -41,6 +43,7 @@ void runn_suite_emit (RunnSuite *self, RunnEvent *draft);
 /* Gives the warning unless it has been given; @trail may be NULL. */
 void runn_suite_warn (RunnSuite *self, RunnTrail *trail, RunnFinding *warning);
 
+GError *runn_suite_mask_error (RunnSuite *self, GError *error_take);
 RunnSwitches runn_suite_get_switches (RunnSuite *self); /* for a root */
 /* A root's vars: its own, their files and the options. */
 RunnValue *runn_suite_read_vars (RunnSuite *self, RunnBook *book, GError **error);

@@ -30,6 +30,8 @@ runn_suite_finalize (GObject *object)
   g_object_unref (self->stop);
   g_object_unref (self->abandon);
   runn_mask_unref (self->mask);
+  runn_vault_unref (self->vault);
+  g_clear_object (&self->options.debugger);
   g_main_context_unref (self->context);
   runn_plan_unref (self->plan);
   runn_loader_unref (self->loader);
@@ -79,6 +81,14 @@ runn_suite_new (RunnLoader *loader, RunnPlan *plan, const RunnSuiteOptions *opti
       options->runners != NULL ? runn_value_ref (options->runners) : runn_value_empty_map ();
   self->options.host_rules =
       options->host_rules != NULL ? runn_value_ref (options->host_rules) : runn_value_empty_list ();
+  if (options->debugger != NULL)
+    {
+      g_object_ref (options->debugger);
+      self->options.concurrency = 1;
+      self->options.keeps_stores = TRUE;
+    }
+  if (options->memory_budget > 0)
+    self->vault = runn_vault_new (options->memory_budget);
   runn_mask_set_environment (self->mask, runn_loader_get_environment (loader));
 
   g_autoptr (GError) failure = NULL;
@@ -86,10 +96,16 @@ runn_suite_new (RunnLoader *loader, RunnPlan *plan, const RunnSuiteOptions *opti
   if (self->scheduler != NULL)
     return g_steal_pointer (&self);
 
-  g_autofree char *unmasked = failure->message;
-  failure->message = runn_mask_text (self->mask, unmasked, RUNN_MASK_AS_STARS);
-  g_propagate_error (error, g_steal_pointer (&failure));
+  g_propagate_error (error, runn_suite_mask_error (self, g_steal_pointer (&failure)));
   return NULL;
+}
+
+GError *
+runn_suite_mask_error (RunnSuite *self, GError *error_take)
+{
+  g_autofree char *unmasked = error_take->message;
+  error_take->message = runn_mask_text (self->mask, unmasked, RUNN_MASK_AS_STARS);
+  return error_take;
 }
 
 RunnPlan *
@@ -133,9 +149,11 @@ void
 runn_suite_emit (RunnSuite *self, RunnEvent *draft)
 {
   GQuark detail = event_details[draft->kind];
-  if (!g_signal_has_handler_pending (self, event_signal, detail, FALSE))
+  if (!g_signal_has_handler_pending (self, event_signal, detail, FALSE) &&
+      !g_signal_has_handler_pending (self, event_signal, 0, FALSE))
     return;
   draft->mask = self->mask;
+  draft->vault = self->vault;
   draft->time = g_get_real_time () * 1000;
   g_autoptr (RunnEvent) event = runn_event_new (draft);
   g_signal_emit (self, event_signal, detail, event);

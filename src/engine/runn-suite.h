@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runn-event.h"
+#include "runn-debugger.h"
 #include "runn-plan.h"
 
 G_BEGIN_DECLS
@@ -22,6 +22,9 @@ typedef struct
   gboolean explains_passes; /* see runn_event_dup_explanation() */
   gboolean has_seed;        /* for `faker`; each runbook derives its own from it and its ID */
   guint64 seed;
+  gboolean keeps_stores;  /* see runn-inspection.h */
+  gsize memory_budget;    /* bytes of bodies that kept events may hold in memory; 0 is no limit */
+  RunnDebugger *debugger; /* nullable; it makes runbooks run one at a time */
 
   /* Asks the user, one question at a time, and returns the answer on @task as a string to be freed
    * with g_free(). NULL if nobody can answer. */

@@ -3,6 +3,7 @@
 #include "runn-pass.h"
 
 #include "runn-cookie-jar.h"
+#include "runn-vars.h"
 
 static RunnValue *
 get_cookies (RunnPass *pass)
@@ -110,34 +111,95 @@ look_up (RunnValue *name, gpointer view)
 static RunnValue *
 read_file (const char *path, gpointer view, GError **error)
 {
-  return runn_view_read_file (view, path, error);
+  const RunnPass *pass = ((RunnView *) view)->pass;
+  return runn_loader_read_text (pass->suite->loader, pass->book, path, error);
+}
+
+RunnEval
+runn_view_new_eval (const RunnView *self)
+{
+  static const RunnEvalHost host = { .look_up = look_up, .read_file = read_file };
+  return (RunnEval){ .host = &host, .user_data = (gpointer) self };
 }
 
 RunnValue *
-runn_view_read_file (const RunnView *self, const char *path, GError **error)
+runn_view_evaluate (const RunnView *self, RunnExpr *expr, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-  g_autoptr (GBytes) contents =
-      runn_loader_read (self->pass->suite->loader, self->pass->book, path, &failure);
-  if (contents != NULL)
-    return runn_value_new_string (g_bytes_get_data (contents, NULL),
-                                  (gssize) g_bytes_get_size (contents));
-  if (g_error_matches (failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-    return runn_value_null ();
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return NULL;
+  g_auto (RunnEval) eval = runn_view_new_eval (self);
+  return runn_expr_evaluate (expr, &eval, NULL, error);
 }
 
 void
 runn_view_note_secrets (const RunnView *self)
 {
-  static const RunnEvalHost host = { .look_up = look_up, .read_file = read_file };
   GPtrArray *secrets = self->pass->book->secrets;
   for (guint i = 0; i < secrets->len; i++)
     {
-      g_auto (RunnEval) eval = { .host = &host, .user_data = (gpointer) self };
-      g_autoptr (RunnValue) secret = runn_expr_evaluate (secrets->pdata[i], &eval, NULL, NULL);
+      g_autoptr (RunnValue) secret = runn_view_evaluate (self, secrets->pdata[i], NULL);
       if (secret != NULL)
         runn_mask_add (self->pass->suite->mask, secret, runn_expr_get_source (secrets->pdata[i]));
     }
+}
+
+RunnView
+runn_view_hold (const RunnView *self)
+{
+  return (RunnView){ .pass = runn_pass_ref (self->pass),
+                     .current = runn_value_ref_if_set (self->current),
+                     .previous = runn_value_ref_if_set (self->previous),
+                     .round = runn_value_ref_if_set (self->round) };
+}
+
+void
+runn_view_release (RunnView *self)
+{
+  g_clear_pointer (&self->pass, runn_pass_unref);
+  g_clear_pointer (&self->current, runn_value_unref);
+  g_clear_pointer (&self->previous, runn_value_unref);
+  g_clear_pointer (&self->round, runn_value_unref);
+}
+
+static void
+set_name (RunnValue **map, const char *name, RunnValue *value)
+{
+  if (!runn_value_is_nothing (value))
+    runn_value_replace (map, runn_map_with (*map, name, runn_value_ref (value)));
+}
+
+/* Its own record, or else that of the step before, is the only one that a view can be about. */
+static RunnValue *
+find_kept (RunnPass *pass, RunnValue *record, guint near)
+{
+  for (gssize i = near; record != NULL && i >= (gssize) near - 1; i--)
+    if (runn_records_get (pass->store.steps, i) == record)
+      return runn_value_ref (runn_records_get (pass->kept_steps, i));
+  return runn_vault_put_entries (pass->suite->vault, record);
+}
+
+RunnValue *
+runn_view_snapshot (const RunnView *self, const RunnStep *step)
+{
+  RunnPass *pass = self->pass;
+  RunnSuite *suite = pass->suite;
+  if (!suite->options.keeps_stores)
+    return NULL;
+
+  guint near = step != NULL ? step->index : pass->book->steps->len;
+  g_autoptr (RunnValue) current = suite->vault == NULL ? runn_value_ref_if_set (self->current)
+                                                       : find_kept (pass, self->current, near);
+  g_autoptr (RunnValue) previous = suite->vault == NULL ? runn_value_ref_if_set (self->previous)
+                                                        : find_kept (pass, self->previous, near);
+  RunnValue *map = runn_vars_with_all (pass->store.names, pass->groups);
+  set_name (&map, "vars", pass->store.vars);
+  set_name (&map, "cookies", get_cookies (pass));
+  set_name (&map, "i", self->round);
+  set_name (&map, "needs", pass->needs);
+  set_name (&map, "parent", pass->parent);
+  set_name (&map, "steps", suite->vault == NULL ? pass->store.steps : pass->kept_steps);
+  set_name (&map, "current", current);
+  set_name (&map, "previous", previous);
+  set_name (&map, "included", runn_value_bool (pass->parent != NULL));
+  set_name (&map, "runn", suite->runn);
+  set_name (&map, "env", runn_loader_get_environment (suite->loader));
+  return runn_value_with_role (map, RUNN_ROLE_INCLUDE);
 }

@@ -4,6 +4,7 @@
 
 #include "runn-format.h"
 #include "runn-json.h"
+#include "runn-syntax.h"
 
 typedef enum
 {
@@ -215,12 +216,39 @@ runn_template_is_constant (const RunnTemplate *self)
 }
 
 static gboolean
+is_one_of (RunnValue *word, const char *const *words)
+{
+  return runn_value_is (word, RUNN_VALUE_STRING) &&
+         g_strv_contains (words, runn_value_get_string (word));
+}
+
+static gboolean
+find_result (const RunnNode *node, gpointer found)
+{
+  static const char *const given[] = { "vars", "env",   "i",      "included",
+                                       "runn", "nodes", "params", NULL };
+  const RunnNode *object = node;
+  while (object->kind == RUNN_NODE_MEMBER &&
+         (object == node ||
+          is_one_of (object->children[1]->constant, (const char *[]){ "parent", NULL })))
+    object = object->children[0];
+  if (object != node && object->kind == RUNN_NODE_NAME &&
+      is_one_of (object->name, (const char *[]){ "parent", NULL }) &&
+      is_one_of (node->children[1]->constant, given))
+    return FALSE;
+
+  *(gboolean *) found |= node->kind == RUNN_NODE_STORE ||
+                         (node->kind == RUNN_NODE_NAME && !is_one_of (node->name, given));
+  return TRUE;
+}
+
+/* Whether it names anything but what the runbook or its caller was given. */
+static gboolean
 reads_results (RunnExpr *expr)
 {
-  const char *source = runn_expr_get_source (expr);
-  source += strspn (source, " ");
-  return !g_str_has_prefix (source, "vars") && !g_str_has_prefix (source, "env") &&
-         !g_str_has_prefix (source, "parent");
+  gboolean found = FALSE;
+  runn_node_walk (runn_expr_get_root (expr), find_result, &found);
+  return found;
 }
 
 static RunnValue *

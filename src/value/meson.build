@@ -12,6 +12,7 @@ engine_parts += static_library(
     'runn-list.c',
     'runn-map.c',
     'runn-module.c',
+    'runn-pack.c',
     'runn-schema-keywords.c',
     'runn-schema-pattern.c',
     'runn-schema-rules.c',

@@ -33,6 +33,12 @@ runn_value_ref (RunnValue *self)
   return self;
 }
 
+RunnValue *
+runn_value_ref_if_set (RunnValue *self)
+{
+  return self == NULL ? NULL : runn_value_ref (self);
+}
+
 /* Gives up one reference; TRUE if the caller must now free the value. */
 static inline gboolean
 release (RunnValue *self)

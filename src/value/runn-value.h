@@ -36,6 +36,7 @@ typedef enum
   RUNN_ROLE_UNSIGNED, /* a non-negative YAML integer: type() says uint */
   RUNN_ROLE_MONTH,
   RUNN_ROLE_WEEKDAY,
+  RUNN_ROLE_TICKET, /* stands for a heavy value in a RunnVault, and never leaves the engine */
   /* Strings */
   RUNN_ROLE_ZONE,       /* the name of a time zone */
   RUNN_ROLE_SCALAR_KEY, /* a map's key that spells a number, bool or null: keys() gives that */
@@ -80,6 +81,7 @@ typedef struct
 } RunnTime;
 
 RunnValue *runn_value_ref (RunnValue *self);
+RunnValue *runn_value_ref_if_set (RunnValue *self); /* NULL for NULL */
 void runn_value_unref (RunnValue *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnValue, runn_value_unref)
 

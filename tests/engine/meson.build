@@ -6,6 +6,7 @@ foreach name : [
   'book-schema',
   'changes',
   'edit',
+  'debugger',
   'events',
   'go-template',
   'json',

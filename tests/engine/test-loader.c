@@ -22,8 +22,9 @@ static void
 add_load_errors (void)
 {
   g_autofree char *text = NULL;
-  g_assert_true (g_file_get_contents (
-      g_test_get_filename (G_TEST_DIST, "engine", "load-errors.txt", NULL), &text, NULL, NULL));
+  g_autofree char *path =
+      g_test_build_filename (G_TEST_DIST, "engine", "data", "load-errors.txt", NULL);
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
   g_auto (GStrv) cases = g_strsplit (text, "=== ", -1);
   for (GStrv entry = cases + 1; *entry != NULL; entry++)
     {

@@ -99,7 +99,7 @@ class Case:
             written = {
                 str(path.relative_to(folder)): path.read_text(errors="replace")
                 for path in folder.rglob("*")
-                if path.is_file()
+                if path.is_file() and not path.is_symlink()
             }
             return (
                 outcome,
