@@ -9,6 +9,7 @@ foreach name : [
   'debugger',
   'events',
   'go-template',
+  'refactor',
   'json',
   'net',
   'net-fetch',

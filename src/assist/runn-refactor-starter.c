@@ -1,0 +1,139 @@
+#include "config.h"
+
+#include "runn-refactor-private.h"
+
+#include "runn-interpolate.h"
+#include "runn-json.h"
+#include "runn-runner-kinds.h"
+
+typedef struct
+{
+  const char *name;
+  const char *json; /* where there is a runner, without its key */
+  const char *kind;
+  const char *runner;
+  const char *definition;
+} Starter;
+
+static const Starter starters[] = {
+  [RUNN_STARTER_REQUEST] = { "request", "{\"/\": {\"get\": {}}}", "http", "req",
+                             "http://localhost:8080" },
+  [RUNN_STARTER_QUERY] = { "query", "{\"query\": \"SELECT 1 AS one\"}", "db", "db",
+                           "sqlite://:memory:" },
+  [RUNN_STARTER_COMMAND] = { .name = "command",
+                             .json = "{\"exec\": {\"command\": \"echo hello\"}}" },
+  [RUNN_STARTER_TEST] = { .name = "check", .json = "{\"test\": \"1 + 1 == 2\"}" },
+  [RUNN_STARTER_BIND] = { .name = "keep", .json = "{\"bind\": {\"started\": \"now()\"}}" },
+  [RUNN_STARTER_INCLUDE] = { .name = "part", .json = "{\"include\": {\"path\": \"other.yml\"}}" },
+  [RUNN_STARTER_DUMP] = { .name = "show", .json = "{\"dump\": \"vars\"}" },
+};
+
+static const char *const starter_tests[G_N_ELEMENTS (starters)] = {
+  [RUNN_STARTER_REQUEST] = "current.res.status == 200",
+  [RUNN_STARTER_QUERY] = "len(current.rows) == 1",
+  [RUNN_STARTER_COMMAND] = "current.exit_code == 0",
+};
+
+static const char *
+guess_kind_from_use (const RunnYamlNode *steps, const char *name)
+{
+  for (guint i = 0; steps != NULL && i < steps->length; i++)
+    {
+      const RunnYamlNode *arguments = runn_yaml_node_get (steps->children[i], name);
+      if (arguments == NULL || arguments->kind != RUNN_YAML_MAP || arguments->length == 0)
+        continue;
+      if (runn_value_get_string (arguments->keys[0]->value)[0] == '/')
+        return "http";
+      if (runn_yaml_node_get (arguments, "query") != NULL)
+        return "db";
+    }
+  return NULL;
+}
+
+/* A definition that comes from `${NAME}` or `{{ }}` does not show its kind, but its use may. */
+static gboolean
+suits (const Starter *starter, const RunnOutlineBook *book, const char *name, RunnValue *definition)
+{
+  const char *used_as = guess_kind_from_use (book->steps, name);
+  if (used_as != NULL)
+    return g_str_equal (used_as, starter->kind);
+
+  g_autoptr (RunnValue) resolved = runn_value_ref (definition);
+  if (runn_value_is (definition, RUNN_VALUE_STRING))
+    {
+      const char *text = runn_value_get_string (definition);
+      runn_value_replace (&resolved, runn_interpolate (text, RUNN_YAML_SINGLE_QUOTED,
+                                                       runn_value_empty_map (), NULL));
+      if (resolved == NULL || strstr (runn_value_get_string (resolved), ":") == NULL)
+        return g_str_equal (starter->kind, strstr (name, "db") != NULL ? "db" : "http");
+    }
+  const RunnRunnerKind *kind = runn_runner_kind_detect (runn_runner_kinds_get (), resolved);
+  return kind != NULL && g_str_equal (kind->name, starter->kind);
+}
+
+static char *
+find_runner (const Starter *starter, const RunnOutlineBook *book)
+{
+  for (; book != NULL; book = book->parent)
+    {
+      const RunnYamlNode *runners = runn_yaml_node_get (book->node, "runners");
+      for (guint i = 0; runners != NULL && runners->kind == RUNN_YAML_MAP && i < runners->length;
+           i++)
+        {
+          const char *name = runn_value_get_string (runners->keys[i]->value);
+          if (suits (starter, book, name, runners->children[i]->value))
+            return g_strdup (name);
+        }
+      /* A runbook that is meant to be included uses a runner that it does not define. */
+      if (g_strcmp0 (guess_kind_from_use (book->steps, starter->runner), starter->kind) == 0)
+        return g_strdup (starter->runner);
+    }
+  return NULL;
+}
+
+static char *
+add_runner (RunnEditChain *chain,
+            const Starter *starter,
+            const RunnOutlineBook *book,
+            GError **error)
+{
+  g_autofree char *name =
+      runn_refactor_find_free_key (runn_yaml_node_get (book->node, "runners"), starter->runner);
+  g_autoptr (RunnValue) path = runn_edit_path_with_key (book->path, "runners");
+  g_autoptr (RunnValue) definition = runn_value_new_string (starter->definition, -1);
+  return runn_edit_chain_add (
+             chain, runn_edit_insert (chain->yaml, path, -1, name, definition, error), error)
+             ? g_steal_pointer (&name)
+             : NULL;
+}
+
+RunnEdit *
+runn_refactor_add_starter (RunnYaml *yaml,
+                           RunnValue *book_path,
+                           int position,
+                           RunnStarter kind,
+                           GError **error)
+{
+  g_return_val_if_fail (kind < G_N_ELEMENTS (starters), NULL);
+  const Starter *starter = &starters[kind];
+  g_autoptr (RunnOutline) outline = runn_outline_new (yaml);
+  const RunnOutlineBook *book = runn_refactor_find_book (outline, book_path, error);
+  if (book == NULL)
+    return NULL;
+
+  g_autofree char *runner = starter->kind != NULL ? find_runner (starter, book) : NULL;
+  g_auto (RunnEditChain) chain = runn_edit_chain_begin (yaml);
+  if (starter->kind != NULL && runner == NULL &&
+      (runner = add_runner (&chain, starter, book, error)) == NULL)
+    return NULL;
+
+  g_autoptr (RunnValue) step = runn_json_read (starter->json, strlen (starter->json), NULL);
+  if (runner != NULL)
+    step = runn_map_new (RUNN_ROLE_NONE, runner, step, NULL);
+  if (starter_tests[kind] != NULL)
+    runn_value_replace (
+        &step, runn_map_with (step, "test", runn_value_new_string (starter_tests[kind], -1)));
+  RunnEdit *edit =
+      runn_refactor_add_step (chain.yaml, book_path, position, starter->name, step, error);
+  return runn_edit_chain_add (&chain, edit, error) ? runn_edit_chain_end (&chain) : NULL;
+}
