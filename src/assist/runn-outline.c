@@ -108,7 +108,9 @@ add_leaves (Walker *self, RunnSiteRole role, const RunnYamlNode *node)
 static void
 add_templates (Walker *self, RunnSiteRole role, const RunnYamlNode *node)
 {
-  for (guint i = 0; node != NULL && i < node->length; i++)
+  if (node == NULL)
+    return;
+  for (guint i = 0; i < node->length; i++)
     {
       if (node->kind == RUNN_YAML_MAP)
         add_templates (self, role, node->keys[i]);
@@ -232,8 +234,8 @@ add_book (Walker *outer, const RunnYamlNode *node, RunnValue *path_take)
   add_runners (&self, runn_yaml_node_get (node, "runners"));
   add_templates (&self, RUNN_SITE_SETUP, runn_yaml_node_get (node, "vars"));
   add_leaves (&self, RUNN_SITE_SECRET, runn_yaml_node_get (node, "secrets"));
-  for (self.step = 0; book->steps != NULL && self.step < (int) steps->length; self.step++)
-    add_step (&self, steps->children[self.step]);
+  for (self.step = 0; book->steps != NULL && self.step < (int) book->steps->length; self.step++)
+    add_step (&self, book->steps->children[self.step]);
 }
 
 static void

@@ -237,22 +237,21 @@ static Place
 read_node (Collector *self, const RunnNode *node)
 {
   Place store = { PLACE_STORE, self->site->book, FALSE };
+  if (node == NULL)
+    return (Place){ PLACE_NONE };
   if (node->kind == RUNN_NODE_STORE)
     return store;
   if (node->kind == RUNN_NODE_NAME)
     return read_store (self, store, runn_value_get_string (node->name), node->span);
 
-  Place first = { PLACE_NONE };
-  for (guint i = 0; i < node->n_children; i++)
-    if (i == 0 && node->children[i] != NULL)
-      first = read_node (self, node->children[i]);
-    else if (node->children[i] != NULL)
-      read_node (self, node->children[i]);
-  if (node->kind == RUNN_NODE_MEMBER)
+  Place first = read_node (self, node->n_children > 0 ? node->children[0] : NULL);
+  for (guint i = 1; i < node->n_children; i++)
+    read_node (self, node->children[i]);
+  if (node->kind == RUNN_NODE_MEMBER && node->children[1] != NULL)
     return read_member (self, first, node->children[1]);
   if (node->kind == RUNN_NODE_SLICE && has_step_list (first))
     add_positional (self, first, RUNN_REFERENCE_COMPUTED, 0,
-                    (RunnSpan){ node->children[0]->span.end, node->span.end });
+                    (RunnSpan){ node->span.end - 1, node->span.end });
   return (Place){ PLACE_NONE };
 }
 
@@ -349,9 +348,7 @@ runn_references_collect (const RunnOutline *outline)
   for (guint i = 0; i < outline->sites->len; i++)
     {
       self.site = &g_array_index (outline->sites, RunnSite, i);
-      const RunnNode *root = runn_expr_get_root (self.site->expr);
-      if (root != NULL)
-        read_node (&self, root);
+      read_node (&self, runn_expr_get_root (self.site->expr));
     }
   g_array_sort (self.found, compare_places);
   return self.found;
