@@ -2,6 +2,8 @@
 
 #include "runn-mock-runner.h"
 
+#include <gio/gnetworking.h>
+
 #include "common/runn-option.h"
 #include "runn-http-headers.h"
 #include "runn-json.h"
@@ -19,6 +21,7 @@ struct _RunnMockRunner
   GPtrArray *routes;
   RunnValue *environment;
   SoupServer *server;
+  GSource *listening;
 };
 
 static void runner_iface_init (RunnRunnerInterface *iface);
@@ -149,12 +152,55 @@ request_cb (SoupServer *server,
     send_reply (message, &reply);
 }
 
+/* SoupServer's own listener leaks every socket that it accepts. */
+static gboolean
+accept_cb (GSocket *listener, GIOCondition condition, gpointer user_data)
+{
+  RunnMockRunner *self = user_data;
+  g_autoptr (GSocket) socket = g_socket_accept (listener, NULL, NULL);
+  if (socket == NULL)
+    return G_SOURCE_CONTINUE;
+
+  g_socket_set_option (socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
+  g_autoptr (GSocketConnection) stream = g_socket_connection_factory_create_connection (socket);
+  g_autoptr (GSocketAddress) local = g_socket_get_local_address (socket, NULL);
+  g_autoptr (GSocketAddress) remote = g_socket_get_remote_address (socket, NULL);
+  if (local != NULL && remote != NULL)
+    soup_server_accept_iostream (self->server, G_IO_STREAM (stream), local, remote, NULL);
+  return G_SOURCE_CONTINUE;
+}
+
 static void
 stop (RunnMockRunner *self)
 {
-  if (self->server != NULL)
-    soup_server_disconnect (self->server);
+  if (self->server == NULL)
+    return;
+  g_source_destroy (self->listening);
+  g_clear_pointer (&self->listening, g_source_unref);
+  soup_server_disconnect (self->server);
   g_clear_object (&self->server);
+}
+
+/* Gives the address that it got. */
+static GSocketAddress *
+start (RunnMockRunner *self, GError **error)
+{
+  g_autoptr (GSocketAddress) address = g_inet_socket_address_new (self->address, self->port);
+  g_autoptr (GSocket) listener = g_socket_new (g_inet_address_get_family (self->address),
+                                               G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, error);
+  if (listener == NULL)
+    return NULL;
+  g_socket_set_blocking (listener, FALSE);
+  g_socket_set_listen_backlog (listener, SOMAXCONN);
+  if (!g_socket_bind (listener, address, TRUE, error) || !g_socket_listen (listener, error))
+    return NULL;
+
+  self->server = soup_server_new ("raw-paths", TRUE, NULL);
+  soup_server_add_handler (self->server, NULL, request_cb, self, NULL);
+  self->listening = g_socket_create_source (listener, G_IO_IN, NULL);
+  g_source_set_callback (self->listening, G_SOURCE_FUNC (accept_cb), self, NULL);
+  g_source_attach (self->listening, g_main_context_get_thread_default ());
+  return g_socket_get_local_address (listener, error);
 }
 
 static void
@@ -162,23 +208,19 @@ open_runner (RunnRunner *runner, GTask *task_take)
 {
   RunnMockRunner *self = RUNN_MOCK_RUNNER (runner);
   g_autoptr (GTask) task = task_take;
-  g_autoptr (GSocketAddress) address = g_inet_socket_address_new (self->address, self->port);
   GError *error = NULL;
   stop (self);
-  self->server = soup_server_new ("raw-paths", TRUE, NULL);
-  soup_server_add_handler (self->server, NULL, request_cb, self, NULL);
-  if (!soup_server_listen (self->server, address, 0, &error))
+  g_autoptr (GSocketAddress) address = start (self, &error);
+  if (address == NULL)
     {
       g_task_return_error (task, error);
       return;
     }
 
-  GSList *uris = soup_server_get_uris (self->server);
-  char *url = g_uri_join (G_URI_FLAGS_NONE, "http", NULL, g_uri_get_host (uris->data),
-                          g_uri_get_port (uris->data), "", NULL, NULL);
-  g_slist_free_full (uris, (GDestroyNotify) g_uri_unref);
+  g_autofree char *authority = g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (address));
   runn_task_return_value (
-      task, runn_map_new (RUNN_ROLE_RECORD, "url", runn_value_new_string_take (url), NULL));
+      task,
+      runn_map_new (RUNN_ROLE_RECORD, "url", runn_value_new_printf ("http://%s", authority), NULL));
 }
 
 static void
