@@ -15,6 +15,7 @@ foreach name : [
   'net-fetch',
   'plan',
   'remote',
+  'runners',
   'schema',
   'value',
   'yaml',
