@@ -150,6 +150,10 @@ request_cb (SoupServer *server,
                                 soup_server_message_get_method (message), raw_path));
   else
     send_reply (message, &reply);
+
+  /* A SoupServer with no listener of its own closes the connection, but does not say so. */
+  soup_message_headers_replace (soup_server_message_get_response_headers (message), "Connection",
+                                "close");
 }
 
 /* SoupServer's own listener leaks every socket that it accepts. */
