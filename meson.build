@@ -74,6 +74,7 @@ foreach document : cli_documents
 endforeach
 
 subdir('data/examples')
+install_data('data/runbook.schema.json', install_dir: pkgdatadir)
 if get_option('app')
   subdir('data')
   subdir('help')
@@ -91,7 +92,6 @@ if get_option('app')
     configuration: {'BUILD': meson.project_build_root(), 'SOURCE': meson.project_source_root()},
   )
 endif
-install_data('data/runbook.schema.json', install_dir: pkgdatadir)
 if get_option('tests')
   subdir('tests')
 endif
