@@ -2,6 +2,7 @@
 
 #include "runn-sql.h"
 
+#include "runn-book.h"
 #include "runn-option.h"
 
 const char *
@@ -32,22 +33,35 @@ runn_sql_check_definition (const RunnYamlNode *definition, RunnNotes *notes)
 }
 
 void
+runn_sql_check_quotes (const RunnYamlNode *arguments, RunnNotes *notes)
+{
+  const char *text = runn_map_get_string (arguments->value, "query");
+  gboolean is_in_string = FALSE;
+  for (const char *at = text; at != NULL && *at != '\0'; at++)
+    {
+      is_in_string ^= *at == '\'';
+      if (is_in_string || at == text || !g_str_has_prefix (at, "\"{{"))
+        continue;
+      const char *end = strstr (at, "}}");
+      if (end == NULL)
+        return;
+      if (end[2] == '"')
+        runn_notes_add (notes,
+                        runn_node_locate (runn_yaml_node_get (arguments, "query"), notes->text,
+                                          (RunnSpan){ at - text, end + 3 - text }),
+                        "the double quotes around {{ }} stay in the query, where they make a name; "
+                        "write '{{ }}' for text, or no quotes for a number");
+      at = end + 1;
+    }
+}
+
+void
 runn_sql_check_step (const RunnYamlNode *arguments, RunnNotes *notes)
 {
   if (arguments->kind == RUNN_YAML_MAP)
     runn_notes_check_keys (notes, arguments, (const char *[]){ "query", "trace", NULL }, "a query");
 
-  const RunnYamlNode *query = runn_yaml_node_get (arguments, "query");
-  const char *text = runn_map_get_string (arguments->value, "query");
-  const char *start = text == NULL ? NULL : strstr (text, "\"{{");
-  const char *end = start == NULL ? NULL : strstr (start, "}}");
-  gsize apostrophes = 0;
-  for (const char *at = text; end != NULL && at < start; at++)
-    apostrophes += *at == '\'';
-  if (end != NULL && end[2] == '"' && start != text && apostrophes % 2 == 0)
-    runn_notes_add (notes, query->span,
-                    "the double quotes around {{ }} stay in the query, where they make a name; "
-                    "write '{{ }}' for text, or no quotes for a number");
+  runn_sql_check_quotes (arguments, notes);
 }
 
 void

@@ -15,6 +15,8 @@ const char *runn_sql_get_dsn (RunnValue *definition); /* NULL if it has none */
 gboolean runn_sql_has_scheme (RunnValue *definition, const char *const *schemes);
 
 void runn_sql_check_definition (const RunnYamlNode *definition, RunnNotes *notes);
+/* Warns of each `"{{ }}"` in the `query` of a step. */
+void runn_sql_check_quotes (const RunnYamlNode *arguments, RunnNotes *notes);
 void runn_sql_check_step (const RunnYamlNode *arguments, RunnNotes *notes);
 void runn_sql_summarize (RunnValue *arguments, char **badge, char **line);
 
