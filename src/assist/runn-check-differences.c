@@ -4,34 +4,10 @@
 
 #include "runn-checker.h"
 
-static const char *const CODE = "differs";
+#include "common/runn-sql.h"
+#include "runn-error.h"
 
-static void
-check_sql_quotes (RunnChecker *self, const RunnYamlNode *query)
-{
-  const char *text = runn_node_get_text (query);
-  for (const char *at = text; (at = strstr (at, "\"{{")) != NULL; at++)
-    {
-      const char *close = strstr (at, "}}");
-      gsize apostrophes = 0;
-      for (const char *before = text; before < at; before++)
-        apostrophes += *before == '\'';
-      /* Within an SQL string, as in JSON text, quotes are plainly meant. */
-      if (close == NULL || close[2] != '"' || apostrophes % 2 == 1 ||
-          (at == text && close[3] == '\0'))
-        continue;
-      RunnSpan span =
-          runn_node_locate (query, self->text, (RunnSpan){ at - text, close + 3 - text });
-      RunnDiagnostic *diagnostic = runn_checker_add (
-          self, RUNN_SEVERITY_WARNING, CODE, span,
-          "these quotes reach the database and make the value a name, whereas runn drops them");
-      if (runn_checker_search (self, span, "\"{{").start != span.start)
-        continue;
-      RunnEdit *fix = runn_diagnostic_offer (diagnostic, FALSE, "Remove the quotes");
-      runn_edit_replace (fix, (RunnSpan){ span.start, span.start + 1 }, "");
-      runn_edit_replace (fix, (RunnSpan){ span.end - 1, span.end }, "");
-    }
-}
+static const char *const CODE = "differs";
 
 static void
 check_double_escape (RunnChecker *self, const RunnYamlNode *path)
@@ -70,14 +46,36 @@ check_form_lists (RunnChecker *self, const RunnYamlNode *request)
     }
 }
 
+static void
+check_query (RunnChecker *self, const RunnYamlNode *arguments)
+{
+  const char *data = runn_text_get_data (self->text);
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
+  runn_sql_check_quotes (arguments, &(RunnNotes){ self->text, warnings });
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const GError *warning = warnings->pdata[i];
+      RunnSpan span;
+      runn_error_get_place (warning, &span);
+      RunnDiagnostic *diagnostic =
+          runn_checker_add (self, RUNN_SEVERITY_WARNING, CODE, span, "%s", warning->message);
+      if (!g_str_has_prefix (data + span.start, "\"{{") ||
+          !g_str_has_prefix (data + span.end - 3, "}}\""))
+        continue;
+      RunnEdit *fix = runn_diagnostic_offer (diagnostic, FALSE, "Remove the quotes");
+      runn_edit_replace (fix, (RunnSpan){ span.start, span.start + 1 }, "");
+      runn_edit_replace (fix, (RunnSpan){ span.end - 1, span.end }, "");
+    }
+}
+
 void
 runn_check_call_differences (RunnChecker *self,
                              const RunnKindSchema *kind,
                              const RunnYamlNode *arguments)
 {
-  if (g_str_equal (kind->name, "db"))
-    check_sql_quotes (self, runn_yaml_node_get (arguments, "query"));
-  if (!g_str_equal (kind->name, "http") || arguments->kind != RUNN_YAML_MAP ||
+  if (kind == NULL || g_str_equal (kind->name, "db"))
+    check_query (self, arguments);
+  if (kind == NULL || !g_str_equal (kind->name, "http") || arguments->kind != RUNN_YAML_MAP ||
       arguments->length != 1)
     return;
   check_double_escape (self, arguments->keys[0]);

@@ -55,11 +55,13 @@ can_look_at (RunnChecker *self, const char *reference)
 static void
 check_runbook_file (RunnChecker *self, const RunnYamlNode *path)
 {
-  if (!can_look_at (self, runn_node_get_text (path)))
+  const char *reference = runn_node_get_text (path);
+  if (g_hash_table_contains (self->readable, reference) || !can_look_at (self, reference))
     return;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) contents =
-      runn_loader_read (self->loader, &self->home, runn_node_get_text (path), &error);
+  g_autoptr (GBytes) contents = runn_loader_read (self->loader, &self->home, reference, &error);
+  if (contents != NULL)
+    g_hash_table_add (self->readable, (char *) reference);
   report (self, path, self->home.directory, error);
 }
 

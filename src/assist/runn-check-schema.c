@@ -14,6 +14,7 @@ typedef struct
   RunnChecker *checker;
   const RunnSchemaFault *fault;
   GHashTable *explained; /* nodes whose own faults would only repeat one that is told */
+  GHashTable *last_indexes;
   const RunnYamlNode *step;
   const RunnYamlNode *owner_key; /* the key above @key */
   const RunnYamlNode *parent;
@@ -42,15 +43,23 @@ check_format (const char *format, RunnValue *string, gpointer unused)
   return g_strdup (DURATION_FAULT);
 }
 
+/* Faults come mostly in the order of the text, so a search goes on from the last one in its map. */
 static guint
-find_index (const RunnYamlNode *node, RunnValue *part)
+find_index (const Finding *self, RunnValue *part)
 {
+  const RunnYamlNode *node = self->node;
   if (node->kind == RUNN_YAML_LIST)
     return (guint) runn_value_get_integer (part);
-  guint index = 0;
-  while (index < node->length && !runn_value_equal (node->keys[index]->value, part))
-    index++;
-  return index;
+  guint last = GPOINTER_TO_UINT (g_hash_table_lookup (self->last_indexes, node));
+  for (guint i = 0; i < node->length; i++)
+    {
+      guint index = (last + i) % node->length;
+      if (!runn_value_equal (node->keys[index]->value, part))
+        continue;
+      g_hash_table_insert (self->last_indexes, (gpointer) node, GUINT_TO_POINTER (index));
+      return index;
+    }
+  return node->length;
 }
 
 /* FALSE if the fault is within something that is explained. */
@@ -60,10 +69,11 @@ locate (Finding *self)
   gboolean is_core = self->step == NULL;
   for (gsize i = 0; i < runn_value_get_length (self->fault->path); i++)
     {
-      guint index = find_index (self->node, runn_list_get (self->fault->path, i));
+      guint index = find_index (self, runn_list_get (self->fault->path, i));
       if (index >= self->node->length)
         return FALSE;
-      if (is_core && self->node == runn_yaml_node_get (self->parent, "steps"))
+      if (is_core && self->parent != NULL && self->parent->kind == RUNN_YAML_MAP &&
+          g_str_equal (runn_node_get_text (self->key), "steps"))
         self->step = self->node->children[index];
       self->parent = self->node;
       self->index = index;
@@ -236,7 +246,14 @@ describe_fault (const Finding *self)
     return g_strdup ("is empty");
   if (g_strcmp0 (runn_map_get_string (schema, "format"), "duration") == 0)
     return g_strdup (DURATION_FAULT);
-  return g_strdup (self->fault->message);
+  /* The value may be a secret, and the span points at it anyway. */
+  const char *message = self->fault->message;
+  const char *value = strstr (message, ", not ");
+  g_autofree char *demand =
+      g_strndup (message, value != NULL ? (gsize) (value - message) : strlen (message));
+  if (g_str_equal (rule, "type"))
+    return g_strconcat (demand, ", not ", runn_value_describe_kind (self->node->value), NULL);
+  return g_steal_pointer (&demand);
 }
 
 static void
@@ -287,9 +304,11 @@ runn_check_schema (RunnChecker *self,
   if (faults == NULL || faults->len == 0)
     return;
   g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) last_indexes = g_hash_table_new (NULL, NULL);
   for (guint i = 0; i < faults->len; i++)
     {
-      Finding finding = { self, faults->pdata[i], explained, step, .key = key, .node = node };
+      Finding finding = { self, faults->pdata[i], explained,   last_indexes,
+                          step, .key = key,       .node = node };
       if (locate (&finding))
         report (&finding);
     }

@@ -121,7 +121,7 @@ report_unknown_key (const Book *self, const RunnYamlNode *step, guint index)
       return;
     }
 
-  const char *meant = word != NULL ? word : runn_suggest_key (name, self->runners);
+  const char *meant = word != NULL ? word : runn_checker_guess (checker, name, self->runners);
   gboolean is_suspect = meant != NULL || has_idle_runner (self);
   RunnDiagnostic *diagnostic = runn_checker_add (
       checker, is_suspect ? RUNN_SEVERITY_WARNING : RUNN_SEVERITY_HINT, "unknown-runner", key->span,
@@ -141,7 +141,8 @@ is_judged (const Book *self, const RunnYamlNode *step, const char *runner)
       return TRUE;
   return runn_yaml_node_get (runn_yaml_node_get (step, "loop"), "until") != NULL ||
          runn_map_get (runn_map_get (self->runners, runner), "openapi3") != NULL ||
-         g_hash_table_contains (self->checker->examined, step);
+         g_hash_table_contains (self->checker->examined, step) ||
+         g_hash_table_contains (self->checker->examined, runn_yaml_node_get (self->node, "steps"));
 }
 
 static void
@@ -175,6 +176,8 @@ check_call (const Book *self, const RunnYamlNode *step, guint index)
   const RunnKindSchema *kind = NULL;
   gboolean is_known = g_hash_table_lookup_extended (self->kinds, name, NULL, (gpointer *) &kind) ||
                       runn_runner_kind_for_step_key (runn_loader_get_kinds (checker->loader), name);
+  if (is_known && kind == NULL)
+    g_array_append_val (checker->unsure, arguments->span);
   if (kind == NULL)
     kind = runn_book_schema_get_step_kind (NULL, name, arguments->value);
   if (!is_known && (kind == NULL || kind->step_key == NULL))
@@ -182,6 +185,7 @@ check_call (const Book *self, const RunnYamlNode *step, guint index)
   if (kind != NULL && kind->step == NULL)
     runn_checker_add (checker, RUNN_SEVERITY_ERROR, "no-steps", key->span,
                       "`%s` is a %s, which takes no steps", name, kind->name);
+  runn_check_call_differences (checker, kind, arguments);
   if (kind == NULL || kind->step == NULL)
     return;
 
@@ -192,7 +196,14 @@ check_call (const Book *self, const RunnYamlNode *step, guint index)
   if (g_str_equal (kind->name, "http") && checker->diagnostics->len == told &&
       count_calls (step) == 1 && !is_judged (self, step, name))
     report_untested (checker, step, key);
-  runn_check_call_differences (checker, kind, arguments);
+}
+
+static void
+check_inline_include (const Book *self, const RunnYamlNode *step, const RunnYamlNode *include)
+{
+  if (is_judged (self, step, "include"))
+    g_hash_table_add (self->checker->examined, (gpointer) runn_yaml_node_get (include, "steps"));
+  runn_check_steps (self->checker, include, self->runners);
 }
 
 static void
@@ -205,7 +216,7 @@ check_step (const Book *self, const RunnYamlNode *step)
       if (g_str_equal (key, "runner"))
         check_definitions (self->checker, node);
       else if (g_str_equal (key, "include") && runn_yaml_node_get (node, "steps") != NULL)
-        runn_check_steps (self->checker, node, self->runners);
+        check_inline_include (self, step, node);
       else if (g_str_equal (key, "include"))
         runn_check_included_files (self->checker, node);
       else if (!runn_is_step_key (key))

@@ -74,6 +74,16 @@ runn_suggest_key (const char *word, RunnValue *map)
 }
 
 const char *
+runn_checker_guess (RunnChecker *self, const char *word, RunnValue *map)
+{
+  static const gsize most_comparisons = 30000;
+  if (self->comparisons > most_comparisons || !runn_value_is (map, RUNN_VALUE_MAP))
+    return NULL;
+  self->comparisons += runn_value_get_length (map);
+  return runn_suggest_key (word, map);
+}
+
+const char *
 runn_node_get_text (const RunnYamlNode *node)
 {
   return node != NULL && runn_value_is (node->value, RUNN_VALUE_STRING)

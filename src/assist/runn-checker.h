@@ -14,7 +14,11 @@ typedef struct
   RunnBook home;  /* only its file and directory, to resolve paths from */
   GPtrArray *diagnostics;
   GArray *broken; /* RunnSpans within which an error is told, so the loader's would repeat it */
-  GHashTable *examined; /* the YAML nodes of the steps whose results some expression reads */
+  GArray
+      *unsure; /* RunnSpans of calls whose runner the loader can only know from the environment */
+  GHashTable *examined; /* the nodes of each step, or of all `steps`, that an expression reads */
+  GHashTable *readable; /* the paths of runbooks that are known to be there */
+  gsize comparisons;    /* spent by runn_checker_guess() */
 } RunnChecker;
 
 RunnDiagnostic *runn_checker_add (RunnChecker *self,
@@ -37,6 +41,9 @@ RunnSpan runn_checker_search (RunnChecker *self, RunnSpan span, const char *need
 
 /* The key of @map that @word is likeliest to be a slip for, or NULL. @map may be anything. */
 const char *runn_suggest_key (const char *word, RunnValue *map);
+/* The same among names that the runbook declares. So that the cost does not grow as faults times
+ * names, it gives up once it has compared very many. */
+const char *runn_checker_guess (RunnChecker *self, const char *word, RunnValue *map);
 const char *runn_node_get_text (const RunnYamlNode *node); /* "" unless it is a string */
 gboolean runn_text_has_placeholder (const char *text);     /* {{ or ${ */
 
@@ -70,7 +77,7 @@ void runn_check_included_files (RunnChecker *self, const RunnYamlNode *include);
 /* @lists has the names that earlier steps bound to a list or a map. */
 void runn_check_differences (RunnChecker *self, const RunnYamlNode *step, GHashTable *lists);
 void runn_check_call_differences (RunnChecker *self,
-                                  const RunnKindSchema *kind,
+                                  const RunnKindSchema *kind, /* NULL if it is not known */
                                   const RunnYamlNode *arguments);
 
 G_END_DECLS

@@ -30,10 +30,10 @@ overlaps (RunnSpan a, RunnSpan b)
 }
 
 static gboolean
-is_told (RunnChecker *self, RunnSpan span)
+overlaps_any (GArray *spans, RunnSpan span)
 {
-  for (guint i = 0; i < self->broken->len; i++)
-    if (overlaps (g_array_index (self->broken, RunnSpan, i), span))
+  for (guint i = 0; i < spans->len; i++)
+    if (overlaps (g_array_index (spans, RunnSpan, i), span))
       return TRUE;
   return FALSE;
 }
@@ -53,14 +53,16 @@ check_loading (RunnChecker *self)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (RunnBook) book = runn_loader_load_text (self->loader, self->text, &error);
-  if (book == NULL && !depends_on_the_run (self, error) && !is_told (self, get_span (self, error)))
+  if (book == NULL && !depends_on_the_run (self, error) &&
+      !overlaps_any (self->broken, get_span (self, error)))
     runn_checker_add (self, RUNN_SEVERITY_ERROR, "invalid", get_span (self, error), "%s",
                       error->message);
   for (guint i = 0; book != NULL && i < book->warnings->len; i++)
     {
       const GError *warning = book->warnings->pdata[i];
-      runn_checker_add (self, RUNN_SEVERITY_WARNING, "ignored", get_span (self, warning), "%s",
-                        warning->message);
+      RunnSpan span = get_span (self, warning);
+      if (!depends_on_the_run (self, warning) && !overlaps_any (self->unsure, span))
+        runn_checker_add (self, RUNN_SEVERITY_WARNING, "doubtful", span, "%s", warning->message);
     }
 }
 
@@ -100,6 +102,8 @@ report_syntax (RunnChecker *self, const GError *error)
   guint number;
   runn_text_locate (self->text, diagnostic->span.start, &number, NULL);
   RunnSpan line = runn_text_get_line (self->text, number);
+  if (diagnostic->span.end == diagnostic->span.start)
+    diagnostic->span.end = MAX (diagnostic->span.start, line.end);
   g_autofree char *text =
       g_strndup (runn_text_get_data (self->text) + line.start, line.end - line.start);
   g_autoptr (GMatchInfo) match = NULL;
@@ -109,6 +113,7 @@ report_syntax (RunnChecker *self, const GError *error)
       !g_match_info_fetch_pos (match, 1, &start, &end))
     return;
   RunnSpan value = { line.start + start, line.start + end };
+  diagnostic->span = value;
   if (strpbrk (text + start, "\"\\") == NULL)
     offer_quotes (diagnostic, TRUE, value, "\"");
   else if (strchr (text + start, '\'') == NULL)
@@ -154,6 +159,7 @@ check_document (RunnChecker *self)
     {
       check_scalars (self);
       runn_check_schema (self, runn_book_schema_get_core (), NULL, root, NULL);
+      runn_check_expressions (self);
       runn_check_steps (self, root, NULL);
     }
   check_loading (self);
@@ -169,7 +175,9 @@ runn_diagnose (RunnText *text, RunnLoader *loader)
   g_autoptr (RunnYaml) yaml = runn_yaml_read (text, NULL, NULL, &error);
   g_autoptr (GPtrArray) diagnostics = g_ptr_array_new ();
   g_autoptr (GArray) broken = g_array_new (FALSE, FALSE, sizeof (RunnSpan));
+  g_autoptr (GArray) unsure = g_array_new (FALSE, FALSE, sizeof (RunnSpan));
   g_autoptr (GHashTable) examined = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) readable = g_hash_table_new (g_str_hash, g_str_equal);
   RunnChecker checker = {
     .text = text,
     .loader = loader,
@@ -177,7 +185,9 @@ runn_diagnose (RunnText *text, RunnLoader *loader)
     .home = { .path = (char *) runn_text_get_path (text), .file = file, .directory = directory },
     .diagnostics = diagnostics,
     .broken = broken,
+    .unsure = unsure,
     .examined = examined,
+    .readable = readable,
   };
   if (yaml == NULL)
     report_syntax (&checker, error);
