@@ -27,7 +27,7 @@ app_sources = files(
   'model/runn-item-selection.c',
   'model/runn-item.c',
   'model/runn-notice.c',
-  'model/runn-outline.c',
+  'model/runn-digest.c',
   'model/runn-project.c',
   'model/runn-run-model.c',
   'model/runn-run-thread.c',

@@ -2,7 +2,7 @@
 
 #include "runn-welcome.h"
 
-#include "runn-outline.h"
+#include "runn-digest.h"
 
 #define MAX_RECENT_FOLDERS 5
 

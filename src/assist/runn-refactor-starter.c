@@ -40,12 +40,11 @@ guess_kind_from_use (const RunnYamlNode *steps, const char *name)
   for (guint i = 0; steps != NULL && i < steps->length; i++)
     {
       const RunnYamlNode *arguments = runn_yaml_node_get (steps->children[i], name);
-      if (arguments == NULL || arguments->kind != RUNN_YAML_MAP || arguments->length == 0)
-        continue;
-      if (runn_value_get_string (arguments->keys[0]->value)[0] == '/')
-        return "http";
-      if (runn_yaml_node_get (arguments, "query") != NULL)
-        return "db";
+      const RunnRunnerKind *kind =
+          arguments == NULL ? NULL
+                            : runn_runner_kind_guess (runn_runner_kinds_get (), arguments->value);
+      if (kind != NULL)
+        return kind->name;
     }
   return NULL;
 }

@@ -143,8 +143,8 @@ runn_step_summarize (const RunnStep *self, char **badge, char **line)
 {
   *badge = NULL;
   *line = NULL;
-  if (self->runner_kind != NULL && self->runner_kind->summarize != NULL)
-    self->runner_kind->summarize (self->arguments.node->value, badge, line);
+  if (self->likely_kind != NULL && self->likely_kind->summarize != NULL)
+    self->likely_kind->summarize (self->arguments.node->value, badge, line);
   else if (self->include != NULL)
     *line = g_strdup (self->include->path);
   else if (self->kind == RUNN_STEP_PLAIN && (self->test.expr != NULL || self->dump != NULL))

@@ -77,6 +77,7 @@ typedef struct
   RunnStepKind kind;
   const char *runner_key;            /* "req", "exec", "include", "runner"; NULL if plain */
   const RunnRunnerKind *runner_kind; /* NULL unless the runbook's own text tells */
+  const RunnRunnerKind *likely_kind; /* the same, or else by its arguments; for display */
   RunnTree arguments;
   RunnInclude *include;
 

@@ -59,3 +59,11 @@ runn_runner_kind_for_step_key (const RunnRunnerKind *const *kinds, const char *k
     kinds++;
   return *kinds;
 }
+
+const RunnRunnerKind *
+runn_runner_kind_guess (const RunnRunnerKind *const *kinds, RunnValue *arguments)
+{
+  while (*kinds != NULL && ((*kinds)->recognizes == NULL || !(*kinds)->recognizes (arguments)))
+    kinds++;
+  return *kinds;
+}

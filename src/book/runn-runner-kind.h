@@ -44,6 +44,8 @@ typedef struct
   /* The rest is optional, and sees the text as written, templates unexpanded. */
   void (*check_definition) (const RunnYamlNode *definition, RunnNotes *notes);
   void (*check_step) (const RunnYamlNode *arguments, RunnNotes *notes);
+  /* Whether arguments have its shape, for a step whose runner is declared elsewhere. */
+  gboolean (*recognizes) (RunnValue *arguments);
   /* A badge ("POST", "SQL") and a line ("/orders") for a step; either may stay NULL. */
   void (*summarize) (RunnValue *arguments, char **badge, char **line);
 } RunnRunnerKind;
@@ -53,5 +55,9 @@ const RunnRunnerKind *runn_runner_kind_detect (const RunnRunnerKind *const *kind
                                                RunnValue *definition);
 const RunnRunnerKind *runn_runner_kind_for_step_key (const RunnRunnerKind *const *kinds,
                                                      const char *key);
+
+/* The kind that such arguments are most likely for. Nullable. */
+const RunnRunnerKind *runn_runner_kind_guess (const RunnRunnerKind *const *kinds,
+                                              RunnValue *arguments);
 
 G_END_DECLS

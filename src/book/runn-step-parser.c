@@ -169,6 +169,11 @@ read_main_runner (RunnParser *self, RunnStep *step, GError **error)
       runner != NULL
           ? runner->kind
           : runn_runner_kind_for_step_key (runn_loader_get_kinds (self->loader), step->runner_key);
+  step->likely_kind = step->runner_kind;
+  if (step->likely_kind == NULL && step->kind == RUNN_STEP_RUNNER &&
+      (runner == NULL || !runner->is_custom))
+    step->likely_kind =
+        runn_runner_kind_guess (runn_loader_get_kinds (self->loader), arguments->value);
   if (step->runner_kind != NULL && step->runner_kind->check_step != NULL)
     step->runner_kind->check_step (arguments, &self->notes);
   return TRUE;

@@ -24,7 +24,7 @@ run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   RunnProject *project = runn_window_get_project (window);
   RunnItem *item = get_selected (project);
   RunnItem *file = runn_item_get_ancestor (item, RUNN_ITEM_FILE);
-  if (file != NULL && !runn_item_get_outline (file)->is_runbook)
+  if (file != NULL && !runn_item_get_digest (file)->is_runbook)
     runn_window_show_toast (window, _("This file is not a runbook"));
   else
     run (window, item ? item : runn_project_get_root (project));

@@ -37,7 +37,7 @@ runn_editor_page_select_at_cursor (RunnEditorPage *self)
   gtk_text_buffer_get_iter_at_mark (self->buffer, &cursor,
                                     gtk_text_buffer_get_insert (self->buffer));
   int index =
-      runn_outline_find_step (runn_item_get_outline (file), gtk_text_iter_get_line (&cursor) + 1);
+      runn_digest_find_step (runn_item_get_digest (file), gtk_text_iter_get_line (&cursor) + 1);
   RunnItem *item = index < 0 ? file : runn_item_get_child (file, index);
   RunnItemSelection *selection = runn_project_get_selection (self->project);
   RunnItem *selected = runn_item_selection_get (selection);

@@ -64,8 +64,7 @@ snapshot_line (GtkSourceGutterRenderer *renderer,
                guint line)
 {
   RunnStatusGutter *self = RUNN_STATUS_GUTTER (renderer);
-  int index =
-      self->file ? runn_outline_find_step (runn_item_get_outline (self->file), line + 1) : -1;
+  int index = self->file ? runn_digest_find_step (runn_item_get_digest (self->file), line + 1) : -1;
   if (index < 0)
     return;
 

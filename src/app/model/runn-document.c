@@ -15,6 +15,7 @@ struct _RunnDocument
   GFile *file;
   GFileMonitor *monitor;
   GtkTextBuffer *buffer;
+  RunnText *text; /* NULL since the last change */
   RunnDocumentState state;
   char *error;
 
@@ -300,6 +301,7 @@ runn_document_finalize (GObject *object)
   g_clear_object (&self->buffer);
   g_clear_pointer (&self->base, g_bytes_unref);
   g_clear_pointer (&self->rival, g_bytes_unref);
+  g_clear_pointer (&self->text, runn_text_unref);
   g_free (self->error);
   G_OBJECT_CLASS (runn_document_parent_class)->finalize (object);
 }
@@ -313,10 +315,18 @@ runn_document_class_init (RunnDocumentClass *klass)
 }
 
 static void
+forget_text (RunnDocument *self)
+{
+  g_clear_pointer (&self->text, runn_text_unref);
+}
+
+static void
 runn_document_init (RunnDocument *self)
 {
   self->buffer = GTK_TEXT_BUFFER (gtk_source_buffer_new (NULL));
   g_signal_connect_object (self->buffer, "insert-text", G_CALLBACK (insert_text_cb), self, 0);
+  g_signal_connect_object (self->buffer, "changed", G_CALLBACK (forget_text), self,
+                           G_CONNECT_SWAPPED);
 }
 
 RunnDocument *
@@ -375,4 +385,66 @@ runn_document_dup_contents (RunnDocument *self)
   g_autofree char *text = gtk_text_buffer_get_text (self->buffer, &start, &end, TRUE);
   char *contents = g_strconcat (self->has_byte_order_mark ? BYTE_ORDER_MARK : "", text, NULL);
   return g_bytes_new_take (contents, strlen (contents));
+}
+
+RunnText *
+runn_document_get_text (RunnDocument *self)
+{
+  if (self->text == NULL)
+    {
+      g_autoptr (GBytes) contents = runn_document_dup_contents (self);
+      self->text = runn_text_new (runn_document_get_path (self), contents);
+    }
+  return self->text;
+}
+
+void
+runn_document_get_iter (RunnDocument *self, GtkTextIter *iter, guint offset)
+{
+  guint line, column;
+  runn_text_locate (runn_document_get_text (self), offset, &line, &column);
+  gtk_text_buffer_get_iter_at_line (self->buffer, iter, (int) line - 1);
+  gtk_text_iter_forward_chars (iter, (int) column - 1);
+}
+
+guint
+runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter)
+{
+  RunnText *text = runn_document_get_text (self);
+  guint line = MIN ((guint) gtk_text_iter_get_line (iter) + 1, runn_text_get_line_count (text));
+  return MIN (runn_text_get_line (text, line).start + gtk_text_iter_get_line_index (iter),
+              runn_text_get_length (text));
+}
+
+gboolean
+runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit)
+{
+  if (self->base == NULL ||
+      !g_str_equal (runn_text_get_data (text), runn_text_get_data (runn_document_get_text (self))))
+    return FALSE;
+
+  /* From the last to the first, so that each leaves the places of the rest as they are. */
+  g_autoptr (RunnText) before = runn_text_ref (text);
+  const char *data = runn_text_get_data (before);
+  glong position = g_utf8_strlen (data, -1);
+  const char *counted = data + runn_text_get_length (before);
+  gtk_text_buffer_begin_user_action (self->buffer);
+  for (guint i = edit->replacements->len; i > 0; i--)
+    {
+      const RunnReplacement *replacement =
+          &g_array_index (edit->replacements, RunnReplacement, i - 1);
+      const char *from = data + replacement->span.start;
+      position -= g_utf8_strlen (from, counted - from);
+      counted = from;
+
+      GtkTextIter start, end;
+      gtk_text_buffer_get_iter_at_offset (self->buffer, &start, (int) position);
+      end = start;
+      gtk_text_iter_forward_chars (
+          &end, (int) g_utf8_strlen (from, replacement->span.end - replacement->span.start));
+      gtk_text_buffer_delete (self->buffer, &start, &end);
+      gtk_text_buffer_insert (self->buffer, &start, replacement->text, -1);
+    }
+  gtk_text_buffer_end_user_action (self->buffer);
+  return TRUE;
 }

@@ -2,6 +2,8 @@
 
 #include <gtksourceview/gtksource.h>
 
+#include "runn-edit.h"
+
 G_BEGIN_DECLS
 
 typedef enum
@@ -24,6 +26,13 @@ RunnDocumentState runn_document_get_state (RunnDocument *self);
 const char *runn_document_get_error (RunnDocument *self);
 gboolean runn_document_is_modified (RunnDocument *self);
 GBytes *runn_document_dup_contents (RunnDocument *self); /* what saving would write */
+
+/* The buffer as it is now; the same text until it changes. Spans are in this. */
+RunnText *runn_document_get_text (RunnDocument *self);
+void runn_document_get_iter (RunnDocument *self, GtkTextIter *iter, guint offset);
+guint runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter);
+/* As one undoable step. FALSE, and nothing changes, if the buffer is no longer @text. */
+gboolean runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit);
 
 /* Atomic. Fails, rather than overwrite what another program wrote. */
 void

@@ -12,9 +12,9 @@ struct _RunnItem
   GListStore *children; /* made on first use */
   gboolean was_seen_childless;
 
-  RunnOutline *outline; /* of a folder or file */
-  RunnStepOutline step; /* of a step; a round and a file use only its name */
-  char *path;           /* a GRefString */
+  RunnDigest *digest;  /* of a folder or file */
+  RunnStepDigest step; /* of a step; a round and a file use only its name */
+  char *path;          /* a GRefString */
   gboolean is_from_run;
 
   RunnStatus status;
@@ -57,9 +57,9 @@ runn_item_finalize (GObject *object)
     get_made_child (self, i)->parent = NULL;
   g_clear_object (&self->children);
   g_clear_object (&self->latest);
-  g_clear_pointer (&self->outline, runn_outline_unref);
+  g_clear_pointer (&self->digest, runn_digest_unref);
   g_clear_pointer (&self->event, runn_event_unref);
-  runn_step_outline_clear (&self->step);
+  runn_step_digest_clear (&self->step);
   g_clear_pointer (&self->path, g_ref_string_release);
   G_OBJECT_CLASS (runn_item_parent_class)->finalize (object);
 }
@@ -88,19 +88,19 @@ item_new (RunnItemKind kind, RunnItem *parent, const char *path)
 }
 
 static void
-copy_step (RunnItem *self, const RunnStepOutline *step)
+copy_step (RunnItem *self, const RunnStepDigest *step)
 {
-  runn_step_outline_clear (&self->step);
+  runn_step_digest_clear (&self->step);
   self->step =
-      (RunnStepOutline){ g_strdup (step->key),    g_strdup (step->name), g_strdup (step->badge),
-                         g_strdup (step->detail), step->first_line,      step->last_line };
+      (RunnStepDigest){ g_strdup (step->key),    g_strdup (step->name), g_strdup (step->badge),
+                        g_strdup (step->detail), step->first_line,      step->last_line };
   g_signal_emit (self, changed_signal, 0);
 }
 
 static guint
 count_own_steps (RunnItem *self)
 {
-  return self->kind == RUNN_ITEM_FILE ? self->outline->steps->len : 0;
+  return self->kind == RUNN_ITEM_FILE ? self->digest->steps->len : 0;
 }
 
 static void
@@ -110,7 +110,7 @@ prepend_own_steps (RunnItem *self)
   for (guint i = 0; i < count_own_steps (self); i++)
     {
       RunnItem *step = item_new (RUNN_ITEM_STEP, self, self->path);
-      copy_step (step, &g_array_index (self->outline->steps, RunnStepOutline, i));
+      copy_step (step, &g_array_index (self->digest->steps, RunnStepDigest, i));
       g_ptr_array_add (steps, step);
     }
   g_list_store_splice (self->children, 0, 0, steps->pdata, steps->len);
@@ -149,9 +149,9 @@ merge_folder (RunnItem *self, GPtrArray *wanted)
       g_autoptr (GPtrArray) added = g_ptr_array_new_with_free_func (g_object_unref);
       for (guint i = position; i < wanted->len; i++)
         {
-          if (child != NULL && runn_outline_compare (wanted->pdata[i], child->outline) >= 0)
+          if (child != NULL && runn_digest_compare (wanted->pdata[i], child->digest) >= 0)
             break;
-          RunnItem *item = runn_item_new_for_outline (wanted->pdata[i]);
+          RunnItem *item = runn_item_new_for_digest (wanted->pdata[i]);
           item->parent = self;
           g_ptr_array_add (added, item);
         }
@@ -161,18 +161,18 @@ merge_folder (RunnItem *self, GPtrArray *wanted)
           g_list_store_splice (self->children, position, 0, added->pdata, added->len);
           position += added->len;
         }
-      else if (runn_outline_compare (wanted->pdata[position], child->outline) > 0)
+      else if (runn_digest_compare (wanted->pdata[position], child->digest) > 0)
         remove_children (self, position, 1);
       else
-        runn_item_set_outline (child, wanted->pdata[position++]);
+        runn_item_set_digest (child, wanted->pdata[position++]);
     }
   remove_children (self, position, count_made_children (self) - position);
 }
 
 static void
-update_file (RunnItem *self, RunnOutline *old)
+update_file (RunnItem *self, RunnDigest *old)
 {
-  if (!runn_outline_has_same_steps (old, self->outline))
+  if (!runn_digest_has_same_steps (old, self->digest))
     {
       runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
       if (self->children == NULL)
@@ -182,19 +182,19 @@ update_file (RunnItem *self, RunnOutline *old)
       return;
     }
   for (guint i = 0; self->children != NULL && i < count_own_steps (self); i++)
-    copy_step (get_made_child (self, i), &g_array_index (self->outline->steps, RunnStepOutline, i));
+    copy_step (get_made_child (self, i), &g_array_index (self->digest->steps, RunnStepDigest, i));
 }
 
 void
-runn_item_set_outline (RunnItem *self, RunnOutline *outline)
+runn_item_set_digest (RunnItem *self, RunnDigest *digest)
 {
-  if (self->outline == outline)
+  if (self->digest == digest)
     return;
-  g_autoptr (RunnOutline) old = self->outline;
-  self->outline = runn_outline_ref (outline);
+  g_autoptr (RunnDigest) old = self->digest;
+  self->digest = runn_digest_ref (digest);
   if (self->kind == RUNN_ITEM_FOLDER)
     {
-      merge_folder (self, outline->children);
+      merge_folder (self, digest->children);
       runn_item_sum_up (self);
     }
   else if (old != NULL)
@@ -204,12 +204,12 @@ runn_item_set_outline (RunnItem *self, RunnOutline *outline)
 }
 
 RunnItem *
-runn_item_new_for_outline (RunnOutline *outline)
+runn_item_new_for_digest (RunnDigest *digest)
 {
   RunnItem *self =
-      item_new (outline->children ? RUNN_ITEM_FOLDER : RUNN_ITEM_FILE, NULL, outline->path);
-  self->step.name = g_filename_display_basename (outline->path);
-  runn_item_set_outline (self, outline);
+      item_new (digest->children ? RUNN_ITEM_FOLDER : RUNN_ITEM_FILE, NULL, digest->path);
+  self->step.name = g_filename_display_basename (digest->path);
+  runn_item_set_digest (self, digest);
   return self;
 }
 
@@ -227,7 +227,7 @@ runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask)
       child->step.name = g_strdup_printf (_("Round %s"), number);
     }
   else
-    runn_step_outline_init (&child->step, trail->book, trail->step, mask);
+    runn_step_digest_init (&child->step, trail->book, trail->step, mask);
 
   make_children (self);
   g_list_store_append (self->children, child);
@@ -235,10 +235,10 @@ runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask)
   return child; /* the list keeps it alive */
 }
 
-RunnOutline *
-runn_item_get_outline (RunnItem *self)
+RunnDigest *
+runn_item_get_digest (RunnItem *self)
 {
-  return self->outline;
+  return self->digest;
 }
 
 RunnItemKind
@@ -282,7 +282,7 @@ runn_item_get_badge (RunnItem *self)
 const char *
 runn_item_get_detail (RunnItem *self)
 {
-  return self->outline ? self->outline->desc : self->step.detail;
+  return self->digest ? self->digest->desc : self->step.detail;
 }
 
 const char *
@@ -329,7 +329,7 @@ runn_item_get_children (RunnItem *self)
 static RunnItem *
 find_child (RunnItem *self, const char *path, gboolean is_folder)
 {
-  g_autoptr (RunnOutline) wanted = runn_outline_new_folder (path);
+  g_autoptr (RunnDigest) wanted = runn_digest_new_folder (path);
   if (!is_folder)
     g_clear_pointer (&wanted->children, g_ptr_array_unref);
 
@@ -338,7 +338,7 @@ find_child (RunnItem *self, const char *path, gboolean is_folder)
     {
       guint middle = (low + high) / 2;
       RunnItem *child = get_made_child (self, middle);
-      int order = runn_outline_compare (wanted, child->outline);
+      int order = runn_digest_compare (wanted, child->digest);
       if (order == 0)
         return child;
       if (order < 0)

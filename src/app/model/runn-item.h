@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runn-event.h"
-#include "runn-outline.h"
+#include "runn-digest.h"
 
 G_BEGIN_DECLS
 
@@ -31,10 +31,10 @@ typedef enum
 #define RUNN_TYPE_ITEM (runn_item_get_type ())
 G_DECLARE_FINAL_TYPE (RunnItem, runn_item, RUNN, ITEM, GObject)
 
-RunnItem *runn_item_new_for_outline (RunnOutline *outline);
+RunnItem *runn_item_new_for_digest (RunnDigest *digest);
 /* Brings a folder or file up to date. Results stay while a file's steps are the same. */
-void runn_item_set_outline (RunnItem *self, RunnOutline *outline);
-RunnOutline *runn_item_get_outline (RunnItem *self); /* of a folder or file; else NULL */
+void runn_item_set_digest (RunnItem *self, RunnDigest *digest);
+RunnDigest *runn_item_get_digest (RunnItem *self); /* of a folder or file; else NULL */
 
 RunnItemKind runn_item_get_kind (RunnItem *self);
 RunnItem *runn_item_get_parent (RunnItem *self);                      /* nullable */

@@ -31,8 +31,8 @@ G_DEFINE_FINAL_TYPE (RunnProject, runn_project, G_TYPE_OBJECT)
 
 static guint listed_signal, documents_changed_signal, show_place_signal;
 
-static RunnSnapshot *
-take_snapshot (RunnProject *self)
+RunnSnapshot *
+runn_project_take_snapshot (RunnProject *self)
 {
   RunnSnapshot *snapshot =
       runn_snapshot_new (runn_project_get_directory (self), runn_project_get_scopes (self));
@@ -66,7 +66,7 @@ update_notices (RunnProject *self)
   for (guint i = g_list_model_get_n_items (from_run); i > 0; i--)
     {
       g_autoptr (RunnNotice) notice = g_list_model_get_item (from_run, i - 1);
-      RunnOutline *file =
+      RunnDigest *file =
           self->scan && notice->path ? g_hash_table_lookup (self->scan->files, notice->path) : NULL;
       if (file && g_ptr_array_find_with_equal_func (file->notices, notice, runn_notice_equal, NULL))
         g_list_store_remove (G_LIST_STORE (from_run), i - 1);
@@ -119,7 +119,7 @@ scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   if (is_outdated)
     return;
 
-  runn_item_set_outline (self->root, scan->root);
+  runn_item_set_digest (self->root, scan->root);
   mend_selection (self);
   update_notices (self);
   g_signal_emit (self, listed_signal, 0);
@@ -132,7 +132,7 @@ start_scan (gpointer user_data)
   self->scan_source = 0;
   self->is_stale = FALSE;
   self->scanning = g_cancellable_new ();
-  runn_scan_async (take_snapshot (self), self->scan, self->scanning, scanned_cb, self);
+  runn_scan_async (runn_project_take_snapshot (self), self->scan, self->scanning, scanned_cb, self);
   return G_SOURCE_REMOVE;
 }
 
@@ -177,12 +177,12 @@ run_state_changed_cb (RunnProject *self)
 }
 
 static void
-collect_runbooks (RunnOutline *outline, GStrvBuilder *paths)
+collect_runbooks (RunnDigest *digest, GStrvBuilder *paths)
 {
-  if (outline->is_runbook)
-    g_strv_builder_add (paths, outline->path);
-  for (guint i = 0; outline->children != NULL && i < outline->children->len; i++)
-    collect_runbooks (outline->children->pdata[i], paths);
+  if (digest->is_runbook)
+    g_strv_builder_add (paths, digest->path);
+  for (guint i = 0; digest->children != NULL && i < digest->children->len; i++)
+    collect_runbooks (digest->children->pdata[i], paths);
 }
 
 static void
@@ -202,7 +202,7 @@ runn_project_run (RunnProject *self, RunnItem *item)
   if (file != NULL)
     g_strv_builder_add (builder, runn_item_get_path (file));
   else if (runn_item_get_kind (item) == RUNN_ITEM_FOLDER)
-    collect_runbooks (runn_item_get_outline (item), builder);
+    collect_runbooks (runn_item_get_digest (item), builder);
   g_auto (GStrv) paths = g_strv_builder_end (builder);
   if (paths[0] == NULL)
     return FALSE;
@@ -211,7 +211,7 @@ runn_project_run (RunnProject *self, RunnItem *item)
   g_set_object (&self->last_target, target);
   self->was_edited = FALSE;
   select_what_outlives_a_run (self);
-  runn_run_model_start (self->run, take_snapshot (self), g_steal_pointer (&paths));
+  runn_run_model_start (self->run, runn_project_take_snapshot (self), g_steal_pointer (&paths));
   return TRUE;
 }
 
@@ -367,9 +367,9 @@ RunnProject *
 runn_project_new (const char *directory, GSettings *settings)
 {
   RunnProject *self = g_object_new (RUNN_TYPE_PROJECT, NULL);
-  g_autoptr (RunnOutline) empty = runn_outline_new_folder (directory);
+  g_autoptr (RunnDigest) empty = runn_digest_new_folder (directory);
   self->settings = g_object_ref (settings);
-  self->root = runn_item_new_for_outline (empty);
+  self->root = runn_item_new_for_digest (empty);
   self->run = runn_run_model_new (self->root);
   g_signal_connect_object (self->run, "state-changed", G_CALLBACK (run_state_changed_cb), self,
                            G_CONNECT_SWAPPED);

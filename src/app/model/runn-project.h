@@ -32,6 +32,9 @@ GPtrArray *runn_project_dup_unsaved (RunnProject *self); /* RunnDocuments */
 /* Asks the editor to go there. Lines and columns count from 1; line 0 leaves the cursor be. */
 void runn_project_show_place (RunnProject *self, const char *path, guint line, guint column);
 
+/* The folder as now edited, for making a loader on any thread. */
+RunnSnapshot *runn_project_take_snapshot (RunnProject *self);
+
 RunnScopes runn_project_get_scopes (RunnProject *self);
 void runn_project_set_scopes (RunnProject *self, RunnScopes scopes);
 

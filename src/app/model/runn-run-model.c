@@ -90,21 +90,21 @@ static RunnItem *
 find_own_step (RunnRunModel *self, RunnTrail *trail)
 {
   RunnItem *file = trail->book->is_inline ? NULL : runn_item_find (self->root, trail->book->file);
-  RunnOutline *outline = file ? runn_item_get_outline (file) : NULL;
-  if (outline == NULL || trail->step->index >= outline->steps->len)
+  RunnDigest *digest = file ? runn_item_get_digest (file) : NULL;
+  if (digest == NULL || trail->step->index >= digest->steps->len)
     return NULL;
-  const char *key = g_array_index (outline->steps, RunnStepOutline, trail->step->index).key;
+  const char *key = g_array_index (digest->steps, RunnStepDigest, trail->step->index).key;
   gboolean is_same = g_str_equal (key, runn_value_get_string (trail->step->key));
   return is_same ? runn_item_get_child (file, trail->step->index) : NULL;
 }
 
 static RunnItem *
-start_root (RunnRunModel *self, RunnOutline *outline)
+start_root (RunnRunModel *self, RunnDigest *digest)
 {
-  RunnItem *file = runn_item_find (self->root, outline->path);
+  RunnItem *file = runn_item_find (self->root, digest->path);
   if (file == NULL) /* a needed runbook from elsewhere */
-    return runn_item_new_for_outline (outline);
-  runn_item_set_outline (file, outline);
+    return runn_item_new_for_digest (digest);
+  runn_item_set_digest (file, digest);
   runn_item_clear_results (file);
   touch_folders (self, file);
   return g_object_ref (file);
@@ -142,7 +142,7 @@ handle_start (RunnRunModel *self, RunnMessage *message)
 {
   RunnTrail *trail = runn_event_get_trail (message->event);
   RunnItem *item =
-      trail->parent ? start_inner (self, message->event) : start_root (self, message->outline);
+      trail->parent ? start_inner (self, message->event) : start_root (self, message->digest);
   g_hash_table_insert (self->items, runn_trail_ref (trail), item);
   runn_item_set_result (item, RUNN_STATUS_RUNNING, NULL);
 }

@@ -19,7 +19,7 @@ void
 runn_message_free (RunnMessage *self)
 {
   g_clear_pointer (&self->event, runn_event_unref);
-  g_clear_pointer (&self->outline, runn_outline_unref);
+  g_clear_pointer (&self->digest, runn_digest_unref);
   g_clear_error (&self->error);
   g_free (self->path);
   g_free (self);
@@ -37,7 +37,7 @@ event_cb (RunnSuite *suite, RunnEvent *event, RunnRunThread *self)
   RunnMessage message = { .kind = RUNN_MESSAGE_EVENT, .event = runn_event_ref (event) };
   RunnTrail *trail = runn_event_get_trail (event);
   if (runn_event_get_kind (event) == RUNN_EVENT_BOOK_STARTED && trail->parent == NULL)
-    message.outline = runn_outline_new_for_book (self->loader, trail->book, trail->book->file);
+    message.digest = runn_digest_new_for_book (self->loader, trail->book, trail->book->file);
   post (self, message);
 }
 

@@ -20,7 +20,7 @@ typedef struct
 {
   RunnMessageKind kind;
   RunnEvent *event;
-  RunnOutline *outline; /* with a root's start: the runbook as it is being run */
+  RunnDigest *digest; /* with a root's start: the runbook as it is being run */
   GError *error;
   char *path;
 } RunnMessage;

@@ -51,7 +51,7 @@ static void
 scan_clear (gpointer data)
 {
   RunnScan *self = data;
-  runn_outline_unref (self->root);
+  runn_digest_unref (self->root);
   g_hash_table_unref (self->files);
   g_ptr_array_unref (self->directories);
   g_ptr_array_unref (self->notices);
@@ -95,7 +95,7 @@ make_stamp (const GStatBuf *status)
                           (intmax_t) status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
 }
 
-static RunnOutline *
+static RunnDigest *
 read_file (Walk *walk, const char *path)
 {
   GStatBuf status;
@@ -104,29 +104,29 @@ read_file (Walk *walk, const char *path)
 
   gboolean is_unsaved = g_hash_table_contains (walk->snapshot->unsaved, path);
   g_autofree char *stamp = is_unsaved ? NULL : make_stamp (&status);
-  RunnOutline *outline = walk->previous ? g_hash_table_lookup (walk->previous->files, path) : NULL;
-  if (outline != NULL && stamp != NULL && g_strcmp0 (outline->stamp, stamp) == 0)
-    runn_outline_ref (outline);
+  RunnDigest *digest = walk->previous ? g_hash_table_lookup (walk->previous->files, path) : NULL;
+  if (digest != NULL && stamp != NULL && g_strcmp0 (digest->stamp, stamp) == 0)
+    runn_digest_ref (digest);
   else
     {
-      RunnOutline *old = outline;
-      outline = runn_outline_load (walk->loader, walk->source, path);
+      RunnDigest *old = digest;
+      digest = runn_digest_load (walk->loader, walk->source, path);
       /* Half-typed text should not take the steps and their results off the screen. */
-      if (is_unsaved && outline->is_broken && old != NULL)
+      if (is_unsaved && digest->is_broken && old != NULL)
         {
-          g_array_unref (outline->steps);
-          outline->steps = g_array_ref (old->steps);
+          g_array_unref (digest->steps);
+          digest->steps = g_array_ref (old->steps);
         }
-      outline->stamp = g_steal_pointer (&stamp);
+      digest->stamp = g_steal_pointer (&stamp);
     }
-  g_hash_table_insert (walk->scan->files, outline->path, outline);
-  return outline;
+  g_hash_table_insert (walk->scan->files, digest->path, digest);
+  return digest;
 }
 
 static int
 compare_entries (gconstpointer a, gconstpointer b)
 {
-  return runn_outline_compare (*(RunnOutline *const *) a, *(RunnOutline *const *) b);
+  return runn_digest_compare (*(RunnDigest *const *) a, *(RunnDigest *const *) b);
 }
 
 static gboolean
@@ -136,10 +136,10 @@ is_real_directory (const char *path)
   return g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode);
 }
 
-static RunnOutline *
+static RunnDigest *
 read_folder (Walk *walk, const char *path)
 {
-  RunnOutline *folder = runn_outline_new_folder (path);
+  RunnDigest *folder = runn_digest_new_folder (path);
   g_autoptr (GError) error = NULL;
   g_autoptr (GDir) directory = g_dir_open (path, 0, &error);
   if (directory == NULL)
@@ -156,7 +156,7 @@ read_folder (Walk *walk, const char *path)
       if (name[0] == '.' || g_str_equal (name, "node_modules"))
         continue;
       g_autofree char *child_path = g_build_filename (path, name, NULL);
-      g_autoptr (RunnOutline) child = NULL;
+      g_autoptr (RunnDigest) child = NULL;
       if (is_real_directory (child_path))
         child = read_folder (walk, child_path);
       else if (runn_is_yaml_name (name))
@@ -169,12 +169,12 @@ read_folder (Walk *walk, const char *path)
 }
 
 static void
-collect_notices (RunnOutline *outline, GPtrArray *notices)
+collect_notices (RunnDigest *digest, GPtrArray *notices)
 {
-  for (guint i = 0; i < outline->notices->len; i++)
-    g_ptr_array_add (notices, g_object_ref (outline->notices->pdata[i]));
-  for (guint i = 0; outline->children != NULL && i < outline->children->len; i++)
-    collect_notices (outline->children->pdata[i], notices);
+  for (guint i = 0; i < digest->notices->len; i++)
+    g_ptr_array_add (notices, g_object_ref (digest->notices->pdata[i]));
+  for (guint i = 0; digest->children != NULL && i < digest->children->len; i++)
+    collect_notices (digest->children->pdata[i], notices);
 }
 
 static void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runn-outline.h"
+#include "runn-digest.h"
 
 G_BEGIN_DECLS
 
@@ -20,8 +20,8 @@ RunnLoader *runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *s
 /* One listing of a folder and all that is in it. */
 typedef struct
 {
-  RunnOutline *root;
-  GHashTable *files;      /* path to RunnOutline */
+  RunnDigest *root;
+  GHashTable *files;      /* path to RunnDigest */
   GPtrArray *directories; /* the paths of all, even those with no YAML */
   GPtrArray *notices;     /* of all files */
 } RunnScan;

@@ -12,20 +12,20 @@ holds (const char *text, GRegex *pattern)
 }
 
 static gboolean
-outline_holds (RunnOutline *outline, GRegex *pattern)
+digest_holds (RunnDigest *digest, GRegex *pattern)
 {
-  g_autofree char *name = g_filename_display_basename (outline->path);
-  if (holds (name, pattern) || holds (outline->desc, pattern))
+  g_autofree char *name = g_filename_display_basename (digest->path);
+  if (holds (name, pattern) || holds (digest->desc, pattern))
     return TRUE;
-  for (guint i = 0; i < outline->steps->len; i++)
+  for (guint i = 0; i < digest->steps->len; i++)
     {
-      RunnStepOutline *step = &g_array_index (outline->steps, RunnStepOutline, i);
+      RunnStepDigest *step = &g_array_index (digest->steps, RunnStepDigest, i);
       if (holds (step->name, pattern) || holds (step->detail, pattern) ||
           holds (step->badge, pattern))
         return TRUE;
     }
-  for (guint i = 0; outline->children != NULL && i < outline->children->len; i++)
-    if (outline_holds (outline->children->pdata[i], pattern))
+  for (guint i = 0; digest->children != NULL && i < digest->children->len; i++)
+    if (digest_holds (digest->children->pdata[i], pattern))
       return TRUE;
   return FALSE;
 }
@@ -44,8 +44,8 @@ is_match (RunnItem *item, GRegex *pattern)
 static gboolean
 filter_cb (gpointer item, gpointer pattern)
 {
-  RunnOutline *outline = runn_item_get_outline (item);
-  return is_match (item, pattern) || (outline != NULL && outline_holds (outline, pattern));
+  RunnDigest *digest = runn_item_get_digest (item);
+  return is_match (item, pattern) || (digest != NULL && digest_holds (digest, pattern));
 }
 
 static GListModel *

@@ -26,15 +26,15 @@ static void
 update_icon (RunnTreeRow *self)
 {
   RunnStatus status = runn_item_get_status (self->item);
-  RunnOutline *outline = runn_item_get_outline (self->item);
+  RunnDigest *digest = runn_item_get_digest (self->item);
   runn_image_show_status (self->icon, status);
-  if (outline != NULL && outline->is_broken)
+  if (digest != NULL && digest->is_broken)
     runn_image_show (self->icon, "dialog-warning-symbolic", "error");
-  else if (outline != NULL && status == RUNN_STATUS_NONE)
+  else if (digest != NULL && status == RUNN_STATUS_NONE)
     runn_image_show (self->icon,
-                     outline->children     ? "folder-symbolic"
-                     : outline->is_runbook ? "runn-runbook-symbolic"
-                                           : "text-x-generic-symbolic",
+                     digest->children     ? "folder-symbolic"
+                     : digest->is_runbook ? "runn-runbook-symbolic"
+                                          : "text-x-generic-symbolic",
                      "dim-label");
 }
 

@@ -64,6 +64,12 @@ runn_sql_check_step (const RunnYamlNode *arguments, RunnNotes *notes)
   runn_sql_check_quotes (arguments, notes);
 }
 
+gboolean
+runn_sql_recognizes (RunnValue *arguments)
+{
+  return runn_map_get (arguments, "query") != NULL;
+}
+
 void
 runn_sql_summarize (RunnValue *arguments, char **badge, char **line)
 {

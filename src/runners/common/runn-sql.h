@@ -18,6 +18,7 @@ void runn_sql_check_definition (const RunnYamlNode *definition, RunnNotes *notes
 /* Warns of each `"{{ }}"` in the `query` of a step. */
 void runn_sql_check_quotes (const RunnYamlNode *arguments, RunnNotes *notes);
 void runn_sql_check_step (const RunnYamlNode *arguments, RunnNotes *notes);
+gboolean runn_sql_recognizes (RunnValue *arguments);
 void runn_sql_summarize (RunnValue *arguments, char **badge, char **line);
 
 typedef struct

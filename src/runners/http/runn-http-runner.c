@@ -320,6 +320,13 @@ summarize (RunnValue *arguments, char **badge, char **line)
     *badge = g_ascii_strup (runn_value_get_string (runn_map_get_key (methods, 0)), -1);
 }
 
+static gboolean
+recognizes (RunnValue *arguments)
+{
+  return has_one_entry (arguments) &&
+         *runn_value_get_string (runn_map_get_key (arguments, 0)) == '/';
+}
+
 const RunnRunnerKind runn_http_runner_kind = {
   .name = "http",
   .activity = "http request",
@@ -327,5 +334,6 @@ const RunnRunnerKind runn_http_runner_kind = {
   .create = create,
   .check_definition = runn_http_settings_check,
   .check_step = check_step,
+  .recognizes = recognizes,
   .summarize = summarize,
 };

@@ -154,5 +154,6 @@ const RunnRunnerKind runn_sqlite_runner_kind = {
   .create = create,
   .check_definition = runn_sql_check_definition,
   .check_step = runn_sql_check_step,
+  .recognizes = runn_sql_recognizes,
   .summarize = runn_sql_summarize,
 };

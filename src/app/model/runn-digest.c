@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "runn-outline.h"
+#include "runn-digest.h"
 
 #include "runn-runner-kinds.h"
 
@@ -11,32 +11,15 @@ dup_line (const char *text, RunnMask *mask)
   return g_strchomp (g_strdelimit (g_utf8_make_valid (masked, -1), "\r\n", ' '));
 }
 
-/* For a runner that is inherited or comes from a template, the arguments' shape has to tell. */
-static const RunnRunnerKind *
-guess_kind (RunnValue *arguments)
-{
-  if (!runn_value_is (arguments, RUNN_VALUE_MAP) || runn_value_get_length (arguments) == 0)
-    return NULL;
-  const char *key = runn_value_get_string (runn_map_get_key (arguments, 0));
-  const char *name = key[0] == '/' ? "http" : g_str_equal (key, "query") ? "db" : "";
-  const RunnRunnerKind *const *kind = runn_runner_kinds_get ();
-  while (*kind != NULL && !g_str_equal ((*kind)->name, name))
-    kind++;
-  return *kind;
-}
-
 void
-runn_step_outline_init (RunnStepOutline *self,
-                        const RunnBook *book,
-                        const RunnStep *step,
-                        RunnMask *mask)
+runn_step_digest_init (RunnStepDigest *self,
+                       const RunnBook *book,
+                       const RunnStep *step,
+                       RunnMask *mask)
 {
   g_autofree char *badge = NULL;
   g_autofree char *line = NULL;
-  RunnStep guessed = *step;
-  if (step->kind == RUNN_STEP_RUNNER && step->runner_kind == NULL)
-    guessed.runner_kind = guess_kind (step->arguments.node->value);
-  runn_step_summarize (&guessed, &badge, &line);
+  runn_step_summarize (step, &badge, &line);
   const char *key = runn_value_get_string (step->key);
   const char *name = step->desc ? step->desc : book->has_named_steps || !*line ? key : line;
 
@@ -50,7 +33,7 @@ runn_step_outline_init (RunnStepOutline *self,
 }
 
 void
-runn_step_outline_clear (RunnStepOutline *self)
+runn_step_digest_clear (RunnStepDigest *self)
 {
   g_clear_pointer (&self->key, g_free);
   g_clear_pointer (&self->name, g_free);
@@ -58,24 +41,24 @@ runn_step_outline_clear (RunnStepOutline *self)
   g_clear_pointer (&self->detail, g_free);
 }
 
-static RunnOutline *
-outline_new (const char *path)
+static RunnDigest *
+digest_new (const char *path)
 {
-  RunnOutline *self = g_atomic_rc_box_new0 (RunnOutline);
+  RunnDigest *self = g_atomic_rc_box_new0 (RunnDigest);
   g_autofree char *name = g_filename_display_basename (path);
   self->path = g_strdup (path);
   self->sort_key = g_utf8_collate_key_for_filename (name, -1);
-  self->steps = g_array_new (FALSE, TRUE, sizeof (RunnStepOutline));
-  g_array_set_clear_func (self->steps, (GDestroyNotify) runn_step_outline_clear);
+  self->steps = g_array_new (FALSE, TRUE, sizeof (RunnStepDigest));
+  g_array_set_clear_func (self->steps, (GDestroyNotify) runn_step_digest_clear);
   self->notices = g_ptr_array_new_with_free_func (g_object_unref);
   return self;
 }
 
-RunnOutline *
-runn_outline_new_folder (const char *path)
+RunnDigest *
+runn_digest_new_folder (const char *path)
 {
-  RunnOutline *self = outline_new (path);
-  self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_outline_unref);
+  RunnDigest *self = digest_new (path);
+  self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_digest_unref);
   return self;
 }
 
@@ -107,23 +90,23 @@ find_written_secrets (RunnLoader *loader, RunnBook *book)
 }
 
 static void
-add_notice (RunnOutline *self, RunnLoader *loader, RunnNoticeKind kind, const GError *error)
+add_notice (RunnDigest *self, RunnLoader *loader, RunnNoticeKind kind, const GError *error)
 {
   const char *directory = runn_loader_get_directory (loader);
   g_ptr_array_add (self->notices, runn_notice_new_for_error (kind, error, directory, self->path));
 }
 
-RunnOutline *
-runn_outline_new_for_book (RunnLoader *loader, RunnBook *book, const char *path)
+RunnDigest *
+runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path)
 {
-  RunnOutline *self = outline_new (path);
+  RunnDigest *self = digest_new (path);
   g_autoptr (RunnMask) mask = find_written_secrets (loader, book);
   self->is_runbook = TRUE;
   self->desc = book->has_desc ? dup_line (book->desc, mask) : NULL;
   g_array_set_size (self->steps, book->steps->len);
   for (guint i = 0; i < book->steps->len; i++)
-    runn_step_outline_init (&g_array_index (self->steps, RunnStepOutline, i), book,
-                            book->steps->pdata[i], mask);
+    runn_step_digest_init (&g_array_index (self->steps, RunnStepDigest, i), book,
+                           book->steps->pdata[i], mask);
   for (guint i = 0; i < book->warnings->len; i++)
     {
       g_autoptr (GError) warning = g_error_copy (book->warnings->pdata[i]);
@@ -149,34 +132,34 @@ is_other_yaml (RunnSource *source, const char *path)
          !runn_yaml_node_get (root, "needs");
 }
 
-RunnOutline *
-runn_outline_load (RunnLoader *loader, RunnSource *source, const char *path)
+RunnDigest *
+runn_digest_load (RunnLoader *loader, RunnSource *source, const char *path)
 {
   g_autoptr (GError) error = NULL;
   const char *relative = runn_path_skip_directory (path, runn_loader_get_directory (loader));
   g_autoptr (RunnBook) book = runn_loader_load (loader, relative, &error);
   if ((book == NULL || book->steps->len == 0) && is_other_yaml (source, path))
-    return outline_new (path);
+    return digest_new (path);
   if (book != NULL)
-    return runn_outline_new_for_book (loader, book, path);
+    return runn_digest_new_for_book (loader, book, path);
 
-  RunnOutline *self = outline_new (path);
+  RunnDigest *self = digest_new (path);
   self->is_runbook = TRUE;
   self->is_broken = TRUE;
   add_notice (self, loader, RUNN_NOTICE_ERROR, error);
   return self;
 }
 
-RunnOutline *
-runn_outline_ref (RunnOutline *self)
+RunnDigest *
+runn_digest_ref (RunnDigest *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-outline_clear (gpointer data)
+digest_clear (gpointer data)
 {
-  RunnOutline *self = data;
+  RunnDigest *self = data;
   g_free (self->path);
   g_free (self->sort_key);
   g_free (self->stamp);
@@ -187,13 +170,13 @@ outline_clear (gpointer data)
 }
 
 void
-runn_outline_unref (RunnOutline *self)
+runn_digest_unref (RunnDigest *self)
 {
-  g_atomic_rc_box_release_full (self, outline_clear);
+  g_atomic_rc_box_release_full (self, digest_clear);
 }
 
 int
-runn_outline_compare (const RunnOutline *a, const RunnOutline *b)
+runn_digest_compare (const RunnDigest *a, const RunnDigest *b)
 {
   if (a == b)
     return 0;
@@ -204,13 +187,13 @@ runn_outline_compare (const RunnOutline *a, const RunnOutline *b)
 }
 
 gboolean
-runn_outline_has_same_steps (const RunnOutline *a, const RunnOutline *b)
+runn_digest_has_same_steps (const RunnDigest *a, const RunnDigest *b)
 {
   if (a->steps->len != b->steps->len)
     return FALSE;
   for (guint i = 0; i < a->steps->len; i++)
-    if (!g_str_equal (g_array_index (a->steps, RunnStepOutline, i).key,
-                      g_array_index (b->steps, RunnStepOutline, i).key))
+    if (!g_str_equal (g_array_index (a->steps, RunnStepDigest, i).key,
+                      g_array_index (b->steps, RunnStepDigest, i).key))
       return FALSE;
   return TRUE;
 }
@@ -218,17 +201,17 @@ runn_outline_has_same_steps (const RunnOutline *a, const RunnOutline *b)
 static int
 compare_line_with_step (const void *line, const void *element)
 {
-  const RunnStepOutline *step = element;
+  const RunnStepDigest *step = element;
   return (*(const guint *) line > step->last_line) - (*(const guint *) line < step->first_line);
 }
 
 int
-runn_outline_find_step (const RunnOutline *self, guint line)
+runn_digest_find_step (const RunnDigest *self, guint line)
 {
   if (self->steps->len == 0)
     return -1;
-  const RunnStepOutline *first = &g_array_index (self->steps, RunnStepOutline, 0);
-  const RunnStepOutline *found =
+  const RunnStepDigest *first = &g_array_index (self->steps, RunnStepDigest, 0);
+  const RunnStepDigest *found =
       bsearch (&line, first, self->steps->len, sizeof *first, compare_line_with_step);
   return found ? (int) (found - first) : -1;
 }

@@ -15,42 +15,42 @@ typedef struct
   char *detail;
   guint first_line; /* from 1 */
   guint last_line;
-} RunnStepOutline;
+} RunnStepDigest;
 
-void runn_step_outline_init (RunnStepOutline *self,
-                             const RunnBook *book,
-                             const RunnStep *step,
-                             RunnMask *mask);
-void runn_step_outline_clear (RunnStepOutline *self);
+void runn_step_digest_init (RunnStepDigest *self,
+                            const RunnBook *book,
+                            const RunnStep *step,
+                            RunnMask *mask);
+void runn_step_digest_clear (RunnStepDigest *self);
 
 /* The little that is kept of a folder or a YAML file. Immutable once it is shared. */
 typedef struct
 {
   char *path;          /* absolute */
   char *sort_key;      /* of its name */
-  GPtrArray *children; /* a folder's RunnOutlines, sorted; NULL for a file */
+  GPtrArray *children; /* a folder's RunnDigests, sorted; NULL for a file */
 
   char *stamp;         /* tells whether the file has changed; NULL for unsaved text */
   gboolean is_runbook; /* FALSE for other YAML, such as an OpenAPI document */
   gboolean is_broken;
   char *desc;         /* nullable */
-  GArray *steps;      /* RunnStepOutline */
+  GArray *steps;      /* RunnStepDigest */
   GPtrArray *notices; /* RunnNotice */
-} RunnOutline;
+} RunnDigest;
 
-RunnOutline *runn_outline_new_folder (const char *path);
-RunnOutline *runn_outline_new_for_book (RunnLoader *loader, RunnBook *book, const char *path);
+RunnDigest *runn_digest_new_folder (const char *path);
+RunnDigest *runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path);
 /* Blocks, and never fails: what goes wrong becomes a notice. */
-RunnOutline *runn_outline_load (RunnLoader *loader, RunnSource *source, const char *path);
-RunnOutline *runn_outline_ref (RunnOutline *self);
-void runn_outline_unref (RunnOutline *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnOutline, runn_outline_unref)
+RunnDigest *runn_digest_load (RunnLoader *loader, RunnSource *source, const char *path);
+RunnDigest *runn_digest_ref (RunnDigest *self);
+void runn_digest_unref (RunnDigest *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnDigest, runn_digest_unref)
 
 /* Folders first, then by name as a file manager sorts. */
-int runn_outline_compare (const RunnOutline *a, const RunnOutline *b);
-gboolean runn_outline_has_same_steps (const RunnOutline *a, const RunnOutline *b);
+int runn_digest_compare (const RunnDigest *a, const RunnDigest *b);
+gboolean runn_digest_has_same_steps (const RunnDigest *a, const RunnDigest *b);
 /* The index of the step that holds @line, or -1. */
-int runn_outline_find_step (const RunnOutline *self, guint line);
+int runn_digest_find_step (const RunnDigest *self, guint line);
 
 /* @path without @directory, if it lies inside; else @path itself. */
 const char *runn_path_skip_directory (const char *path, const char *directory);
