@@ -4,6 +4,7 @@ engine_parts += static_library(
   files(
     'runn-arena.c',
     'runn-compare.c',
+    'runn-diff.c',
     'runn-duration.c',
     'runn-error.c',
     'runn-format.c',

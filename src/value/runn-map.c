@@ -118,6 +118,8 @@ runn_map_get_value (RunnValue *self, gsize index)
 gboolean
 runn_map_hides (RunnValue *self, RunnValue *value)
 {
+  if (self->role == RUNN_ROLE_URL_USER)
+    return TRUE;
   return self->role == RUNN_ROLE_INCLUDE &&
          (value->role == RUNN_ROLE_ENV || value->role == RUNN_ROLE_NAMESPACE ||
           value->kind == RUNN_VALUE_FUNCTION);
