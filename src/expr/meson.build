@@ -2,13 +2,22 @@ expr_dep = declare_dependency(include_directories: '.', dependencies: [value_dep
 engine_parts += static_library(
   'runn-expr',
   files(
+    'faker/runn-fake-ids.c',
+    'faker/runn-fake-pattern.c',
+    'faker/runn-fake-words.c',
+    'faker/runn-faker.c',
     'functions/runn-collections.c',
+    'functions/runn-comparison.c',
     'functions/runn-conversions.c',
+    'functions/runn-crypto.c',
     'functions/runn-host.c',
+    'functions/runn-http-methods.c',
     'functions/runn-numbers.c',
     'functions/runn-predicates.c',
     'functions/runn-schemas.c',
     'functions/runn-strings.c',
+    'functions/runn-times.c',
+    'functions/runn-urls.c',
     'runn-calendar.c',
     'runn-call.c',
     'runn-encoding.c',
@@ -22,6 +31,7 @@ engine_parts += static_library(
     'runn-go-parser.c',
     'runn-go-print.c',
     'runn-go-template.c',
+    'runn-jq-path.c',
     'runn-literal.c',
     'runn-member.c',
     'runn-number.c',
@@ -31,8 +41,16 @@ engine_parts += static_library(
     'runn-stringify.c',
     'runn-syntax.c',
     'runn-template.c',
+    'runn-time-guess.c',
+    'runn-time-layout.c',
+    'runn-time-reader.c',
     'runn-token.c',
     'runn-trace.c',
+    'runn-url-value.c',
   ),
   dependencies: [expr_dep, math_dep],
 )
+
+module_recipes += {
+  'jq': {'sources': files('jq/runn-jq.c'), 'dependencies': [expr_dep, cc.find_library('jq')]},
+}

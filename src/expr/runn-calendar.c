@@ -103,11 +103,11 @@ runn_zone_get_local (void)
   return local;
 }
 
-/* GLib would also read paths, offsets and POSIX rules. */
+/* GLib would also read a path. */
 static gboolean
 looks_like_zone_name (const char *name)
 {
-  return g_ascii_isalpha (*name) && strpbrk (name, ".,:") == NULL;
+  return strchr ("/:", *name) == NULL && strpbrk (name, ".,") == NULL;
 }
 
 GTimeZone *
@@ -117,8 +117,6 @@ runn_zone_find (const char *name)
   static GHashTable *zones;
   if (strcmp (name, "Local") == 0)
     return runn_zone_get_local ();
-  if (*name == '\0')
-    name = "UTC";
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
   if (zones == NULL)

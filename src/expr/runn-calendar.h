@@ -35,7 +35,7 @@ gint64 runn_time_subtract (RunnTime a, RunnTime b); /* held to the range of a du
 RunnInteger runn_time_get_epoch_nanoseconds (RunnTime time);
 
 GTimeZone *runn_zone_get_local (void);
-/* Lends an IANA zone, `UTC` or `Local`; NULL if there is none by that name. */
+/* Lends an IANA zone, a fixed offset or `Local`; NULL if there is none by that name. */
 GTimeZone *runn_zone_find (const char *name);
 
 G_END_DECLS

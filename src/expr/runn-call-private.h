@@ -49,7 +49,17 @@ typedef struct
   GROUP (number)                                                                                   \
   GROUP (conversion)                                                                               \
   GROUP (encoding)                                                                                 \
-  GROUP (host)
+  GROUP (comparison)                                                                               \
+  GROUP (host)                                                                                     \
+  GROUP (clock)                                                                                    \
+  GROUP (date)                                                                                     \
+  GROUP (time)                                                                                     \
+  GROUP (duration)                                                                                 \
+  GROUP (url)                                                                                      \
+  GROUP (http)                                                                                     \
+  GROUP (crypto)                                                                                   \
+  GROUP (token)                                                                                    \
+  GROUP (faker)
 
 #define RUNN_DECLARE_GROUP(name) extern const RunnFunctionGroup runn_##name##_functions;
 RUNN_FUNCTION_GROUPS (RUNN_DECLARE_GROUP)

@@ -85,6 +85,8 @@ RunnValue *runn_evaluate_link (RunnEvaluator *self, const RunnNode *node);
 gboolean runn_evaluator_is_hollow (RunnEvaluator *self, const RunnNode *node);
 /* What `object[key]` gives, or NULL, with no error, if there is no such item. */
 RunnValue *runn_evaluator_get_item (RunnEvaluator *self, RunnValue *object, RunnValue *key);
+/* The key is the second child of @node, a member or a method. */
+void runn_evaluator_warn_of_near_miss (RunnEvaluator *self, const RunnNode *node, RunnValue *map);
 /* The string under which maps keep @key: a new reference. */
 RunnValue *runn_key_from_value (RunnValue *key);
 RunnValue *runn_key_to_value (RunnValue *key);

@@ -117,8 +117,8 @@ find_near_key (RunnEvaluator *self, RunnValue *map, const char *key)
   return nearest;
 }
 
-static void
-warn_of_near_miss (RunnEvaluator *self, const RunnNode *node, RunnValue *map)
+void
+runn_evaluator_warn_of_near_miss (RunnEvaluator *self, const RunnNode *node, RunnValue *map)
 {
   const char *key = get_written_key (node);
   if (key == NULL || node->is_probe || !runn_evaluator_may_warn (self, node))
@@ -169,7 +169,7 @@ stand_in_for_key (RunnEvaluator *self, const RunnNode *node, RunnValue *map)
   if (role == RUNN_ROLE_URL || role == RUNN_ROLE_COOKIE)
     return fail_on_field (self, node, map);
 
-  warn_of_near_miss (self, node, map);
+  runn_evaluator_warn_of_near_miss (self, node, map);
   if (role == RUNN_ROLE_COOKIES)
     return runn_evaluator_keep (self, new_empty_cookie ());
   if (role == RUNN_ROLE_STEPS || role == RUNN_ROLE_HEADERS || role == RUNN_ROLE_QUERY ||

@@ -2,8 +2,9 @@
 
 #include "runn-stringify.h"
 
-#include "runn-calendar.h"
 #include "runn-format.h"
+#include "runn-time-text.h"
+#include "runn-url-value.h"
 
 static void append (GString *out, RunnValue *value);
 
@@ -60,6 +61,10 @@ append (GString *out, RunnValue *value)
     g_string_append (out, runn_month_names[runn_value_get_integer (value) - 1]);
   else if (role == RUNN_ROLE_WEEKDAY)
     g_string_append (out, runn_weekday_names[runn_value_get_integer (value)]);
+  else if (role == RUNN_ROLE_URL)
+    runn_url_value_append (out, value, FALSE);
+  else if (runn_value_is (value, RUNN_VALUE_TIME))
+    runn_time_format (out, runn_value_get_time (value), RUNN_LAYOUT_FULL);
   else if (runn_value_is_nothing (value))
     g_string_append (out, "<nil>");
   else if (runn_value_is (value, RUNN_VALUE_DOUBLE) && !runn_value_get_whole (value, &whole))
