@@ -11,9 +11,9 @@ subdir('expr')
 subdir('book')
 subdir('engine')
 subdir('runners')
+subdir('assist')
 subdir('convert')
 subdir('report')
-subdir('assist')
 subdir('vcs')
 
 librunn = shared_library(

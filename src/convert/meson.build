@@ -1,4 +1,4 @@
-convert_dep = declare_dependency(include_directories: '.', dependencies: [runners_dep])
+convert_dep = declare_dependency(include_directories: '.', dependencies: [assist_dep])
 engine_parts += static_library(
   'runn-convert',
   files(

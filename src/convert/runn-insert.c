@@ -6,6 +6,7 @@
 #include "runn-error.h"
 #include "runn-hole.h"
 #include "runn-reading.h"
+#include "runn-refactor.h"
 #include "runn-yaml-writer.h"
 
 /* Each edit reads the whole text again, so more steps than this go in as one block. */
@@ -20,7 +21,6 @@ typedef struct
   gboolean names_steps;
   RunnValue *all_runners; /* with null for a name that is only used */
   RunnValue *all_keys;
-  GHashTable *repeats; /* of each stem of a key */
   guint step_count;
 
   RunnValue *runners;
@@ -80,7 +80,6 @@ plan_begin (RunnImport *import, RunnValue *root, const RunnInsertOptions *option
     .names_steps = names_steps,
     .all_runners = runn_value_ref (get_map (root, "runners")),
     .all_keys = runn_value_ref (get_map (root, "steps")),
-    .repeats = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .step_count = count_entries (steps),
     .runners = runn_value_empty_map (),
     .host_rules = runn_value_empty_map (),
@@ -99,7 +98,6 @@ plan_clear (Plan *self)
 {
   runn_value_unref (self->all_runners);
   runn_value_unref (self->all_keys);
-  g_hash_table_unref (self->repeats);
   runn_value_unref (self->runners);
   runn_value_unref (self->host_rules);
   g_ptr_array_unref (self->secrets);
@@ -135,12 +133,9 @@ choose_key (Plan *self, const RunnSketch *sketch)
   g_autofree char *words =
       is_counted ? runn_make_identifier (sketch->program) : suggest_key (sketch);
   const char *word = *words != '\0' && !runn_holes_exist (sketch->program) ? words : "step";
-  guint repeats = GPOINTER_TO_UINT (g_hash_table_lookup (self->repeats, word)) + 1;
-  g_hash_table_insert (self->repeats, g_strdup (word), GUINT_TO_POINTER (repeats));
   g_autofree char *stem =
-      is_counted    ? g_strdup_printf ("%s%u", word, self->step_count + count_entries (self->steps))
-      : repeats > 1 ? g_strdup_printf ("%s_%u", word, repeats)
-                    : g_strdup (word);
+      is_counted ? g_strdup_printf ("%s%u", word, self->step_count + count_entries (self->steps))
+                 : g_strdup (word);
   char *key = runn_choose_key (self->all_keys, stem, "_");
   runn_map_set (&self->all_keys, key, runn_value_null ());
   return key;
@@ -276,9 +271,13 @@ insert_entry (RunnEditChain *chain,
   const char *key = runn_value_is (entries, RUNN_VALUE_MAP)
                         ? runn_value_get_string (runn_map_get_key (entries, index))
                         : NULL;
+  RunnValue *entry = get_entry (entries, index);
+  /* Steps that come later may refer to others by their place. */
+  gboolean shifts_steps = position < runn_edit_path_find (chain->yaml, path)->length;
   return runn_edit_chain_add (
       chain,
-      runn_edit_insert (chain->yaml, path, (int) position, key, get_entry (entries, index), error),
+      shifts_steps ? runn_refactor_add_step (chain->yaml, NULL, (int) position, key, entry, error)
+                   : runn_edit_insert (chain->yaml, path, (int) position, key, entry, error),
       error);
 }
 
@@ -332,7 +331,7 @@ insert_entries (RunnEditChain *chain,
 
   guint count = count_entries (entries);
   position = MIN (position, node->length);
-  if (count > MAX_SINGLE_EDITS && node->style == RUNN_YAML_BLOCK)
+  if (count > MAX_SINGLE_EDITS && position == node->length && node->style == RUNN_YAML_BLOCK)
     return insert_entry (chain, path, position, entries, count - 1, error) &&
            runn_edit_chain_add (chain,
                                 insert_block (chain->yaml, runn_edit_path_find (chain->yaml, path),

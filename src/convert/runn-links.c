@@ -143,6 +143,32 @@ add_cookies (Walk *walk, const char *step, RunnValue *cookies)
   walk->is_cookie = FALSE;
 }
 
+/* The ID that ends its path, and the values of its query. */
+static void
+add_location (Walk *walk, const char *location)
+{
+  g_autofree char *path = g_strndup (location, strcspn (location, "?#"));
+  const char *slash = strrchr (path, '/');
+  g_autofree char *last_segment = g_strdup_printf ("split(url(%s).Path, '/')[-1]", walk->path->str);
+  if (slash != NULL && strpbrk (slash, G_CSET_DIGITS) != NULL && strchr (slash, '%') == NULL)
+    add_source (walk, slash + 1, last_segment, "id", FALSE);
+  if (location[strlen (path)] != '?')
+    return;
+
+  const char *query = location + strlen (path) + 1;
+  GUriParamsIter iter;
+  g_uri_params_iter_init (&iter, query, (gssize) strcspn (query, "#"), "&", G_URI_PARAMS_WWW_FORM);
+  for (char *name, *value; g_uri_params_iter_next (&iter, &name, &value, NULL);)
+    {
+      g_autofree char *expression =
+          g_strdup_printf ("url(%s).Query().Get('%s')", walk->path->str, name);
+      if (name[strspn (name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-")] == '\0')
+        add_source (walk, value, expression, name, FALSE);
+      g_free (name);
+      g_free (value);
+    }
+}
+
 /* Only the headers that a client hands back. */
 static void
 add_headers (Walk *walk, const char *step, RunnValue *headers)
@@ -155,14 +181,14 @@ add_headers (Walk *walk, const char *step, RunnValue *headers)
       runn_append_member (walk->path, name);
       g_string_append (walk->path, "[0]");
 
-      gboolean is_location = g_str_equal (name, "Location") && strpbrk (line, "?#") == NULL;
-      const char *cut = strrchr (line, is_location ? '/' : ' ');
-      g_autofree char *last_part =
-          g_strdup_printf ("split(%s, '%c')[-1]", walk->path->str, is_location ? '/' : ' ');
+      const char *space = strrchr (line, ' ');
       gboolean is_credential =
           runn_field_is_credential (&(RunnField){ RUNN_FIELD_HEADER, name, line, FALSE });
-      if (cut != NULL && (is_credential || (is_location && strpbrk (cut, G_CSET_DIGITS) != NULL)))
-        add_source (walk, cut + 1, last_part, is_location ? "id" : name, FALSE);
+      g_autofree char *last_word = g_strdup_printf ("split(%s, ' ')[-1]", walk->path->str);
+      if (g_str_equal (name, "Location"))
+        add_location (walk, line);
+      else if (is_credential && space != NULL)
+        add_source (walk, space + 1, last_word, name, FALSE);
       else if (is_credential || g_str_equal (name, "Etag") || g_str_has_suffix (name, "-Id"))
         add_source (walk, line, walk->path->str, name, FALSE);
     }
