@@ -9,6 +9,7 @@ test_env = environment({
 
 subdir('cli')
 subdir('engine')
+subdir('convert')
 subdir('embedding')
 subdir('conformance')
 if get_option('app')
