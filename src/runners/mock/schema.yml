@@ -46,7 +46,9 @@ $defs:
       status:
         title: Status
         description: The status of the answer.
-        type: integer
+        type: [integer, string]
+        pattern: "^[2-5][0-9][0-9]$"
+        patternErrorMessage: must be a number from 200 to 599
         minimum: 200
         maximum: 599
         default: 200
