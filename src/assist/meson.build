@@ -11,6 +11,7 @@ engine_parts += static_library(
     'runn-check-files.c',
     'runn-check-misplaced.c',
     'runn-check-references.c',
+    'runn-check-requests.c',
     'runn-check-schema.c',
     'runn-check-steps.c',
     'runn-checker.c',

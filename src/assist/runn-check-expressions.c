@@ -4,6 +4,8 @@
 
 #include "runn-check-expressions.h"
 
+#include "runn-bindings.h"
+
 RunnDiagnostic *
 runn_site_check_add (const RunnSiteCheck *self,
                      RunnSeverity severity,
@@ -123,9 +125,51 @@ visit (const RunnNode *node, gpointer user_data)
   return self->site->role == RUNN_SITE_SETUP || runn_check_references (self, node);
 }
 
+/* Only what stands in its brackets is an expression: the name may be any word, such as `in`. */
+static gboolean
+check_target (const RunnSiteCheck *self)
+{
+  const char *target = runn_expr_get_source (self->site->expr);
+  RunnSpan span = { 0, strcspn (target, ".[") };
+  g_autofree char *name = g_strndup (target, span.end);
+  if (runn_name_is_reserved (name))
+    runn_site_check_add (self, RUNN_SEVERITY_ERROR, "bind-target", span,
+                         "`%s` is reserved, and cannot be bound", name);
+  else if (!runn_name_is_bindable (name))
+    runn_site_check_add (self, RUNN_SEVERITY_ERROR, "bind-target", span,
+                         "a bound name holds only letters, digits and _");
+  else
+    return runn_expr_check (self->site->expr, NULL, NULL);
+  return FALSE;
+}
+
+/* Run directly, a runbook keeps the {{ }} of its own `vars` as text; a child's see only `parent`.
+ */
+static gboolean
+check_var_template (const RunnSiteCheck *self)
+{
+  static const char *const store_reads[] = { "vars.", "env.", "faker.", "steps.", "steps[" };
+  const RunnSite *site = self->site;
+  const RunnYamlNode *vars = runn_yaml_node_get (site->book->node, "vars");
+  const char *source = runn_expr_get_source (site->expr);
+  if (vars == NULL || site->book->parent != NULL || site->span.start < vars->span.start ||
+      site->span.end > vars->span.end || strstr (source, "parent") != NULL)
+    return TRUE;
+  guint start = strspn (source, " ");
+  for (gsize i = 0; i < G_N_ELEMENTS (store_reads); i++)
+    if (g_str_has_prefix (source + start, store_reads[i]))
+      runn_site_check_add (self, RUNN_SEVERITY_WARNING, "unexpanded",
+                           (RunnSpan){ start, start + strlen (store_reads[i]) - 1 },
+                           "this {{ }} is not worked out in `vars`; use `bind` in a step");
+  return FALSE;
+}
+
 static void
 check_site (RunnSiteCheck *self)
 {
+  if ((self->site->role == RUNN_SITE_BIND_TARGET && !check_target (self)) ||
+      (self->site->role == RUNN_SITE_SETUP && !check_var_template (self)))
+    return;
   RunnSpan where;
   g_autoptr (GError) error = NULL;
   if (runn_expr_check (self->site->expr, &where, &error))

@@ -5,12 +5,12 @@
 
 #include "runn-checker.h"
 
+#include "runn-book-private.h"
+
 gboolean
 runn_is_step_key (const char *key)
 {
-  static const char *const keys[] = { "if",      "desc", "loop", "defer", "force",
-                                      "timeout", "dump", "bind", "test",  NULL };
-  return g_strv_contains (keys, key);
+  return g_strv_contains (runn_step_keys, key);
 }
 
 static RunnSpan

@@ -165,6 +165,40 @@ check_step (const RunnSiteCheck *self, const RunnNode *member)
 }
 
 static gboolean
+is_request (const RunnYamlNode *step)
+{
+  const RunnYamlNode *key = step != NULL ? runn_outline_find_runner_key (step) : NULL;
+  const char *name = runn_node_get_text (key);
+  const RunnKindSchema *kind =
+      key != NULL ? runn_book_schema_get_step_kind (NULL, name, runn_map_get (step->value, name))
+                  : NULL;
+  return kind != NULL && g_str_equal (kind->name, "http");
+}
+
+/* A missing field is null, so `current.status != 500` would always pass. */
+static void
+check_reply_field (const RunnSiteCheck *self, const RunnNode *member, const char *name)
+{
+  static const char *const fields[] = { "status", "headers", "body", "rawBody", "cookies", NULL };
+  const RunnNode *object = member->children[0];
+  g_autofree char *meant = NULL;
+  if (is_name (object, "current") && g_strv_contains (fields, name))
+    meant = g_strconcat ("res.", name, NULL);
+  else if (object->kind == RUNN_NODE_MEMBER && is_name (object->children[0], "current") &&
+           runn_value_is (object->children[1]->constant, RUNN_VALUE_STRING) &&
+           g_str_equal (runn_value_get_string (object->children[1]->constant), "res") &&
+           !g_strv_contains (fields, name))
+    meant = g_strdup (g_str_has_prefix (name, "status") ? "status"
+                                                        : runn_spelling_suggest (name, fields));
+  if (meant == NULL || !is_request (get_step (self, self->site->step)))
+    return;
+  RunnDiagnostic *diagnostic =
+      runn_site_check_add (self, RUNN_SEVERITY_WARNING, "unknown-field", member->children[1]->span,
+                           "a request's result has no `%s` here", name);
+  runn_checker_suggest (self->checker, diagnostic, name, meant, FALSE);
+}
+
+static gboolean
 is_null (const RunnNode *node)
 {
   return is_name (node, "null") || runn_value_is (node->constant, RUNN_VALUE_NULL);
@@ -188,6 +222,8 @@ runn_check_references (RunnSiteCheck *self, const RunnNode *node)
     self->probed = node->children[0];
   if (name != NULL && is_name (node->children[0], "vars"))
     check_var (self, node, name);
+  else if (name != NULL)
+    check_reply_field (self, node, name);
   if (!is_name (node->children[0], "steps") || self->site->book->steps == NULL ||
       self->site->book->steps->length == 0)
     return TRUE;

@@ -4,6 +4,7 @@
 
 #include "runn-checker.h"
 
+#include "runn-outline.h"
 #include "runn-spelling.h"
 
 /* A runbook, or the steps written within an `include`. */
@@ -193,9 +194,11 @@ check_call (const Book *self, const RunnYamlNode *step, guint index)
   runn_check_schema (checker, kind->compiled_step, key, arguments, step);
   if (runn_yaml_node_get (step, "test") == NULL && !g_str_equal (kind->name, "custom"))
     runn_check_buried_test (checker, step, arguments);
-  if (g_str_equal (kind->name, "http") && checker->diagnostics->len == told &&
-      count_calls (step) == 1 && !is_judged (self, step, name))
+  if (!g_str_equal (kind->name, "http"))
+    return;
+  if (checker->diagnostics->len == told && count_calls (step) == 1 && !is_judged (self, step, name))
     report_untested (checker, step, key);
+  runn_check_request (checker, arguments);
 }
 
 static void
@@ -206,9 +209,23 @@ check_inline_include (const Book *self, const RunnYamlNode *step, const RunnYaml
   runn_check_steps (self->checker, include, self->runners);
 }
 
+static gboolean
+does_nothing (const RunnYamlNode *step)
+{
+  RunnValue *test = runn_map_get (step->value, "test");
+  gboolean has_test =
+      test != NULL && !runn_value_is_nothing (test) &&
+      !(runn_value_is (test, RUNN_VALUE_STRING) && runn_value_get_length (test) == 0);
+  return step->length > 0 && !has_test && runn_outline_find_runner_key (step) == NULL &&
+         runn_yaml_node_get (step, "bind") == NULL && runn_yaml_node_get (step, "dump") == NULL;
+}
+
 static void
 check_step (const Book *self, const RunnYamlNode *step)
 {
+  if (does_nothing (step))
+    runn_checker_add (self->checker, RUNN_SEVERITY_ERROR, "idle-step", step->keys[0]->span,
+                      "this step has no runner, and nothing to test, bind or dump");
   for (guint i = 0; i < step->length; i++)
     {
       const char *key = runn_node_get_text (step->keys[i]);

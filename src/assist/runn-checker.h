@@ -72,6 +72,7 @@ void runn_check_buried_test (RunnChecker *self, const RunnYamlNode *step, const 
 
 void runn_check_expressions (RunnChecker *self);
 void runn_check_steps (RunnChecker *self, const RunnYamlNode *book, RunnValue *outer_runners);
+void runn_check_request (RunnChecker *self, const RunnYamlNode *arguments);
 void runn_check_book_files (RunnChecker *self, const RunnYamlNode *book);
 void runn_check_included_files (RunnChecker *self, const RunnYamlNode *include);
 /* @lists has the names that earlier steps bound to a list or a map. */

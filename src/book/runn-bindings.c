@@ -45,6 +45,12 @@ skip_name (const char *at)
   return at;
 }
 
+gboolean
+runn_name_is_bindable (const char *name)
+{
+  return *name != '\0' && *skip_name (name) == '\0';
+}
+
 static const char *
 find_closing_bracket (const char *at)
 {

@@ -9,5 +9,6 @@ RunnValue *
 runn_bindings_apply (const RunnBindings *self, RunnValue *names, RunnEval *eval, GError **error);
 
 gboolean runn_name_is_reserved (const char *name);
+gboolean runn_name_is_bindable (const char *name); /* by its characters */
 
 G_END_DECLS
