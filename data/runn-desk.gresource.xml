@@ -9,6 +9,7 @@
     <file>ui/runn-editor-pane.ui</file>
     <file>ui/runn-inspector.ui</file>
     <file>ui/runn-status-bar.ui</file>
+    <file>ui/runn-tree-menus.ui</file>
     <file>ui/runn-tree-pane.ui</file>
     <file>ui/runn-tree-row.ui</file>
     <file>ui/runn-welcome.ui</file>

@@ -37,6 +37,7 @@ app_sources = files(
   'runn-welcome.c',
   'runn-window.c',
   'runn-workbench.c',
+  'tree/runn-tree-menu.c',
   'tree/runn-tree-model.c',
   'tree/runn-tree-pane.c',
   'tree/runn-tree-row.c',

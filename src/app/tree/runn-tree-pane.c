@@ -3,6 +3,7 @@
 #include "runn-tree-pane.h"
 
 #include "runn-display.h"
+#include "runn-tree-menu.h"
 #include "runn-tree-model.h"
 #include "runn-tree-row.h"
 
@@ -207,6 +208,7 @@ runn_tree_pane_new (RunnProject *project)
       runn_list_factory_new (G_CALLBACK (setup_cb), G_CALLBACK (bind_cb), project);
   g_signal_connect (factory, "unbind", G_CALLBACK (unbind_cb), NULL);
   gtk_list_view_set_factory (self->list, factory);
+  runn_tree_menu_attach (GTK_WIDGET (self), self->list, project);
 
   g_signal_connect_object (project, "listed", G_CALLBACK (listed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",
