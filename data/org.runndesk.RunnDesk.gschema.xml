@@ -27,6 +27,15 @@
       <default>true</default>
       <summary>Whether the inspector is shown</summary>
     </key>
+    <key name="memory-budget" type="u">
+      <range min="1" max="4095"/>
+      <default>32</default>
+      <summary>MiB of bodies that a run keeps in memory; the rest goes encrypted to disk</summary>
+    </key>
+    <key name="pause-on-failure" type="b">
+      <default>true</default>
+      <summary>Whether the run of one runbook pauses at a step that fails</summary>
+    </key>
     <key name="recent-folders" type="as">
       <default>[]</default>
       <summary>URIs of recently opened folders, newest first</summary>

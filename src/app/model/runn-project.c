@@ -370,7 +370,7 @@ runn_project_new (const char *directory, GSettings *settings)
   g_autoptr (RunnDigest) empty = runn_digest_new_folder (directory);
   self->settings = g_object_ref (settings);
   self->root = runn_item_new_for_digest (empty);
-  self->run = runn_run_model_new (self->root);
+  self->run = runn_run_model_new (self->root, settings);
   g_signal_connect_object (self->run, "state-changed", G_CALLBACK (run_state_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->run, "progress", G_CALLBACK (update_notices), self,

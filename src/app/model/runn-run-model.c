@@ -3,6 +3,7 @@
 #include "runn-run-model.h"
 
 #include "runn-error.h"
+#include "runn-inspection.h"
 #include "runn-run-thread.h"
 #include "runn-scopes.h"
 
@@ -15,7 +16,9 @@ struct _RunnRunModel
 {
   GObject parent_instance;
   RunnItem *root;
+  GSettings *settings;
   RunnRunThread *thread;
+  RunnEvent *pause;
   RunnRunState state;
   RunnRunSummary summary;
   RunnScopes granted;
@@ -237,6 +240,12 @@ handle_event (RunnRunModel *self, RunnMessage *message)
     case RUNN_EVENT_ROUND_FINISHED:
       handle_finish (self, event);
       break;
+    case RUNN_EVENT_PAUSED:
+    case RUNN_EVENT_RESUMED:
+      g_clear_pointer (&self->pause, runn_event_unref);
+      if (runn_event_get_kind (event) == RUNN_EVENT_PAUSED)
+        self->pause = runn_event_ref (event);
+      break;
     case RUNN_EVENT_OUTPUT:
       {
         RunnStream stream;
@@ -344,7 +353,8 @@ runn_run_model_start (RunnRunModel *self, RunnSnapshot *snapshot_take, GStrv pat
   self->granted = snapshot_take->scopes;
   self->start_time = g_get_monotonic_time ();
   self->stop_time = 0;
-  self->thread = runn_run_thread_new (snapshot_take, paths_take);
+  gsize memory_budget = (gsize) g_settings_get_uint (self->settings, "memory-budget") << 20;
+  self->thread = runn_run_thread_new (snapshot_take, paths_take, memory_budget);
   /* Below the priority of drawing. The source's reference keeps a run alive to its end. */
   g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, BATCH_INTERVAL_MS, batch_cb, g_object_ref (self),
                       g_object_unref);
@@ -387,6 +397,36 @@ runn_run_model_get_failed_item (RunnRunModel *self, RunnNotice *notice)
   return g_hash_table_lookup (self->failed_items, notice);
 }
 
+RunnEvent *
+runn_run_model_get_pause (RunnRunModel *self)
+{
+  return self->pause;
+}
+
+static RunnEvent *
+find_last_store (RunnItem *item)
+{
+  RunnEvent *event = runn_item_get_event (item);
+  if (event != NULL && runn_event_has_store (event))
+    return event;
+  event = NULL;
+  for (guint i = runn_item_get_child_count (item); event == NULL && i > 0; i--)
+    event = find_last_store (runn_item_get_child (item, i - 1));
+  return event;
+}
+
+RunnEvent *
+runn_run_model_get_store_event (RunnRunModel *self, RunnItem *item)
+{
+  if (item == NULL || runn_item_get_kind (item) == RUNN_ITEM_FOLDER)
+    return self->pause;
+  item = runn_item_get_latest (item);
+  if (self->pause != NULL && runn_item_get_status (item) == RUNN_STATUS_RUNNING)
+    return self->pause;
+  RunnEvent *event = find_last_store (item);
+  return event ? event : self->pause;
+}
+
 char *
 runn_run_model_dup_masked (RunnRunModel *self, const char *text)
 {
@@ -404,6 +444,7 @@ runn_run_model_finalize (GObject *object)
 {
   RunnRunModel *self = RUNN_RUN_MODEL (object);
   g_clear_object (&self->root);
+  g_clear_object (&self->settings);
   g_clear_object (&self->summary.first_failure);
   g_clear_object (&self->notices);
   g_hash_table_unref (self->items);
@@ -439,9 +480,10 @@ runn_run_model_init (RunnRunModel *self)
 }
 
 RunnRunModel *
-runn_run_model_new (RunnItem *root)
+runn_run_model_new (RunnItem *root, GSettings *settings)
 {
   RunnRunModel *self = g_object_new (RUNN_TYPE_RUN_MODEL, NULL);
   self->root = g_object_ref (root);
+  self->settings = g_object_ref (settings);
   return self;
 }

@@ -12,6 +12,7 @@ struct _RunnRunThread
   GCancellable *abandon;
   RunnSnapshot *snapshot;
   GStrv paths;
+  gsize memory_budget;
   RunnLoader *loader; /* only the thread uses it */
 };
 
@@ -69,7 +70,10 @@ create_suite (RunnRunThread *self, GError **error)
   g_autoptr (RunnPlan) plan = runn_plan_new (self->loader, paths, NULL, error);
   if (plan == NULL)
     return NULL;
-  RunnSuiteOptions options = { .wants_details = TRUE, .explains_passes = TRUE };
+  RunnSuiteOptions options = { .wants_details = TRUE,
+                               .explains_passes = TRUE,
+                               .keeps_stores = TRUE,
+                               .memory_budget = self->memory_budget };
   return runn_suite_new (self->loader, plan, &options, error);
 }
 
@@ -92,7 +96,8 @@ run_suite (RunnRunThread *self, RunnSuite *suite, GMainContext *context)
   static const RunnEventKind kinds[] = {
     RUNN_EVENT_BOOK_STARTED,  RUNN_EVENT_BOOK_FINISHED, RUNN_EVENT_STEP_STARTED,
     RUNN_EVENT_STEP_FINISHED, RUNN_EVENT_ROUND_STARTED, RUNN_EVENT_ROUND_FINISHED,
-    RUNN_EVENT_OUTPUT,        RUNN_EVENT_WARNING,
+    RUNN_EVENT_OUTPUT,        RUNN_EVENT_WARNING,       RUNN_EVENT_PAUSED,
+    RUNN_EVENT_RESUMED,
   };
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
@@ -134,7 +139,7 @@ thread_main (gpointer data)
 }
 
 RunnRunThread *
-runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take)
+runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take, gsize memory_budget)
 {
   RunnRunThread *self = g_new0 (RunnRunThread, 1);
   self->messages = g_async_queue_new_full ((GDestroyNotify) runn_message_free);
@@ -142,6 +147,7 @@ runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take)
   self->abandon = g_cancellable_new ();
   self->snapshot = snapshot_take;
   self->paths = paths_take;
+  self->memory_budget = memory_budget;
   self->thread = g_thread_new ("run", thread_main, self);
   return self;
 }

@@ -28,7 +28,8 @@ typedef struct
 void runn_message_free (RunnMessage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnMessage, runn_message_free)
 
-RunnRunThread *runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take);
+RunnRunThread *
+runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take, gsize memory_budget);
 RunnMessage *runn_run_thread_pop (RunnRunThread *self); /* NULL if none is waiting */
 /* The first call lets deferred steps clean up; another gives up on those too. */
 void runn_run_thread_stop (RunnRunThread *self);
