@@ -276,7 +276,7 @@ static void
 report (const Finding *self)
 {
   const char *rule = self->fault->rule;
-  if (self->fault->is_key)
+  if (self->fault->is_key && self->parent != NULL)
     {
       report_unknown_key (self);
       return;
