@@ -9,6 +9,7 @@ foreach name : [
   'edit',
   'debugger',
   'events',
+  'expr',
   'go-template',
   'refactor',
   'json',
@@ -32,3 +33,10 @@ foreach name : [
   )
   test(name, program, suite: 'engine', env: test_env, protocol: 'tap', depends: engine_modules)
 endforeach
+
+test(
+  'function-reference',
+  executable('function-reference', 'function-reference.c', dependencies: runn_dep),
+  args: meson.project_source_root() / 'help/functions.md',
+  suite: 'engine',
+)
