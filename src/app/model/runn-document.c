@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "runn-source.h"
 #include "runn-text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -185,10 +186,8 @@ write_file (const Write *write, GError **error)
   g_autofree char *target = realpath (write->path, NULL); /* a link stays a link */
   gsize length;
   const char *data = g_bytes_get_data (write->contents, &length);
-  GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
-  GStatBuf status;
-  if (target == NULL || g_stat (target, &status) != 0)
-    return g_file_set_contents_full (write->path, data, (gssize) length, flags, 0666, error);
+  if (target == NULL)
+    return runn_file_save (write->path, data, length, error);
 
   g_autoptr (GFile) file = g_file_new_for_path (target);
   g_autoptr (GBytes) present = g_file_load_bytes (file, NULL, NULL, error);
@@ -206,11 +205,7 @@ write_file (const Write *write, GError **error)
       return FALSE;
     }
 
-  int mode = (int) (status.st_mode & 07777);
-  if (!g_file_set_contents_full (target, data, (gssize) length, flags, mode, error))
-    return FALSE;
-  g_chmod (target, mode); /* undoes the umask */
-  return TRUE;
+  return runn_file_save (target, data, length, error);
 }
 
 static void
