@@ -63,7 +63,7 @@ typedef struct
   RunnImport *import;
   const RunnBook *book;
   guint first_step;
-  GHashTable *variables;
+  RunnConsole *console;
   guint answered;
   char *failure; /* the first */
 } Observer;
@@ -81,6 +81,21 @@ step_finished_cb (RunnSuite *suite, RunnEvent *event, Observer *self)
 }
 
 static void
+note_variables (GHashTable *variables, const char *test, RunnConsole *console)
+{
+  GHashTableIter iter;
+  g_hash_table_iter_init (&iter, variables);
+  for (gpointer name; g_hash_table_iter_next (&iter, &name, NULL);)
+    {
+      g_autofree char *mention = g_strconcat ("${", name, "}", NULL);
+      g_autofree char *note = g_strdup_printf (
+          "a reply held a secret, which its test reads from %s: set that before a run", mention);
+      if (g_getenv (name) == NULL && strstr (test, mention) != NULL)
+        runn_console_note (console, NULL, "note", note);
+    }
+}
+
+static void
 exchange_cb (RunnSuite *suite, RunnEvent *event, Observer *self)
 {
   const RunnTrail *trail = runn_event_get_trail (event);
@@ -88,25 +103,13 @@ exchange_cb (RunnSuite *suite, RunnEvent *event, Observer *self)
       !runn_capture_knows (runn_event_get_runner_type (event)))
     return;
   g_auto (RunnBuilder) steps = RUNN_BUILDER_INIT;
-  runn_capture_add_steps (&steps, event, "step", self->variables);
-  if (steps.length > 0)
-    runn_import_set_test (self->import, trail->step->index - self->first_step,
-                          runn_map_get_string (steps.items[0], "test"));
-}
-
-static void
-note_variables (GHashTable *variables, RunnConsole *console)
-{
-  GHashTableIter iter;
-  g_hash_table_iter_init (&iter, variables);
-  for (gpointer name; g_hash_table_iter_next (&iter, &name, NULL);)
-    {
-      g_autofree char *note = g_strdup_printf (
-          "if a test reads ${%s}, that is a secret from its reply: set it before a run",
-          (char *) name);
-      if (g_getenv (name) == NULL)
-        runn_console_note (console, NULL, "note", note);
-    }
+  g_autoptr (GHashTable) variables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  runn_capture_add_steps (&steps, event, "step", variables);
+  const char *test = steps.length > 0 ? runn_map_get_string (steps.items[0], "test") : NULL;
+  if (test == NULL)
+    return;
+  runn_import_set_test (self->import, trail->step->index - self->first_step, test);
+  note_variables (variables, test, self->console);
 }
 
 /* Runs @text, which is not saved yet, and gives each new step a test of its answer. */
@@ -128,10 +131,10 @@ add_tests (RunnImport *import,
     return EXIT_FAILURE;
 
   GPtrArray *entries = setup.plan->entries;
-  g_autoptr (GHashTable) variables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Observer observer = { import,     ((RunnPlanEntry *) entries->pdata[entries->len - 1])->book,
-                        first_step, variables,
-                        0,          NULL };
+  const RunnPlanEntry *root = entries->pdata[entries->len - 1];
+  Observer observer = {
+    .import = import, .book = root->book, .first_step = first_step, .console = console
+  };
   g_autoptr (RunnResults) results =
       runn_results_new (suite, runn_loader_get_directory (setup.loader), RUNN_RESULTS_PLAIN);
   g_autoptr (RunnTerminalReport) terminal =
@@ -141,7 +144,6 @@ add_tests (RunnImport *import,
 
   int status = runn_run_until_signalled (suite, console);
   runn_terminal_report_finish (terminal);
-  note_variables (variables, console);
   if (status != EXIT_SUCCESS || observer.answered < runn_import_get_step_count (import))
     g_set_error (error, RUNN_ERROR, RUNN_ERROR_FAILED, "nothing was written: %s",
                  observer.failure != NULL ? observer.failure

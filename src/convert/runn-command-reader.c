@@ -111,7 +111,7 @@ read_piped_input (RunnReading *self, const RunnCommand *source, char **text)
 {
   const char *const *words = get_words (source);
   guint count = g_strv_length ((GStrv) words);
-  if (count == 0 || source->is_piped || source->unread->len > 0)
+  if (words[0] == NULL || source->is_piped || source->unread->len > 0)
     return FALSE;
   if (g_str_equal (words[0], "cat") && count <= 2)
     {

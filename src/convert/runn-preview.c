@@ -10,18 +10,19 @@
 static GStrv
 add_holes (RunnPreview *self, GStrv environment_take, GBytes *contents)
 {
-  g_autofree char *text =
-      g_strndup (g_bytes_get_data (contents, NULL), g_bytes_get_size (contents));
+  g_autoptr (GString) text =
+      g_string_new_len (g_bytes_get_data (contents, NULL), (gssize) g_bytes_get_size (contents));
   g_autoptr (GRegex) mention =
       g_regex_new ("(?|\\$\\{([A-Za-z]\\w*)\\}|\\benv\\.([A-Za-z]\\w*))", G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
-  for (g_regex_match (mention, text != NULL ? text : "", 0, &match); g_match_info_matches (match);
+  for (g_regex_match (mention, text->str, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL))
     {
       g_autofree char *name = g_match_info_fetch (match, 1);
       g_autofree char *with_default = g_strconcat ("${", name, ":-", NULL);
       g_autofree char *hole = runn_hole_new (RUNN_HOLE_VARIABLE, name);
-      if (g_environ_getenv (environment_take, name) != NULL || strstr (text, with_default) != NULL)
+      if (g_environ_getenv (environment_take, name) != NULL ||
+          strstr (text->str, with_default) != NULL)
         continue;
       environment_take = g_environ_setenv (environment_take, name, hole, TRUE);
       self->has_holes = TRUE;

@@ -16,8 +16,9 @@ static const char *const requests[] = {
   "/bytes: {post: {body: {image/png: !!binary AAH/}}}",
   "/file: {post: {body: {image/png: {filename: dot.png}}}}",
   "/parts: {post: {body: {multipart/form-data: [{a: '@x;type=y'}, {b: note.txt}, {n: 7}]}}}",
-  "/parts: {post: {body: {multipart/form-data: {a: {file: dot.png, filename: 'x;y.png'},"
-  " b: {text: 'a \"b\"; c', type: text/x-own}, c: ['file://dot.png', {text: note.txt}]}}}}",
+  "/parts: {post: {body: {multipart/form-data: {a: {file: dot.png, filename: 'x;y.png'}}}}}",
+  "/parts: {post: {body: {multipart/form-data: {b: {text: 'a \"b\"; c', type: text/x-own}}}}}",
+  "/parts: {post: {body: {multipart/form-data: {c: ['file://dot.png', {text: note.txt}]}}}}",
   "/secret?a=1&key={{ urlencode(env.PASSWORD) }}&b: {get: {headers: {X-Key: '<${PASSWORD}>'}}}",
   "/secret: {post: {body: {application/x-www-form-urlencoded: {a: 1, p: '${PASSWORD}', z: 2}}}}",
   "/secret: {post: {headers: {Authorization: 'Bearer ${TOKEN}'}, body: {application/json: {t: '${TOKEN}'}}}}",
