@@ -186,7 +186,7 @@ runn_proxy_write_reply (const RunnProxyEnds *ends,
                         SoupServerMessage *message)
 {
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
-  soup_message_headers_clear (headers);
+  soup_message_headers_remove (headers, "Date");
   for (gsize i = 0; i < runn_value_get_length (fetch->reply_headers); i++)
     {
       const char *name = runn_value_get_string (runn_map_get_key (fetch->reply_headers, i));

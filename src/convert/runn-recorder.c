@@ -4,12 +4,14 @@
 
 #include "common/runn-option.h"
 #include "runn-proxy.h"
+#include "runn-soup-listener.h"
 #include "runn-soup-transport.h"
 
 struct _RunnRecorder
 {
   GObject parent_instance;
   SoupServer *server;
+  GSource *listening;
   RunnHttpTransport *transport;
   GCancellable *cancellable;
   RunnHttpUrl *base;
@@ -179,13 +181,13 @@ static gboolean
 start_listening (RunnRecorder *self, const char *listen, GError **error)
 {
   g_autoptr (GSocketAddress) address = parse_address (listen, error);
-  if (address == NULL || !soup_server_listen (self->server, address, 0, error))
+  g_autofree char *authority = NULL;
+  if (address != NULL)
+    self->listening = runn_soup_listen (self->server, address, &authority, error);
+  if (self->listening == NULL)
     return FALSE;
-  GSList *uris = soup_server_get_uris (self->server);
-  const char *host = g_uri_get_host (uris->data);
-  int port = g_uri_get_port (uris->data);
-  self->url = g_uri_join (G_URI_FLAGS_NONE, "http", NULL, host, port, "", NULL, NULL);
-  g_slist_free_full (uris, (GDestroyNotify) g_uri_unref);
+  self->url = g_strconcat ("http://", authority, NULL);
+  gint64 port = g_ascii_strtoll (strrchr (authority, ':') + 1, NULL, 10);
   if (port == self->base->port && runn_host_is_loopback (self->base->host))
     return runn_refuse (error, "the base URL is the recorder's own address");
   return TRUE;
@@ -227,6 +229,7 @@ void
 runn_recorder_stop (RunnRecorder *self)
 {
   g_cancellable_cancel (self->cancellable);
+  runn_soup_stop_listening (&self->listening);
   soup_server_disconnect (self->server);
 }
 

@@ -12,6 +12,7 @@ engine_parts += static_library(
     'runn-route.c',
     'runn-routed-address.c',
     'runn-soup-exchange.c',
+    'runn-soup-listener.c',
     'runn-soup-transport.c',
   ),
   dependencies: [net_dep, soup_dep],

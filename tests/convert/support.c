@@ -79,10 +79,11 @@ server_start (Server *self)
   self->server = soup_server_new ("raw-paths", TRUE, NULL);
   self->log = g_string_new (NULL);
   soup_server_add_handler (self->server, NULL, request_cb, self, NULL);
-  g_assert_true (soup_server_listen_local (self->server, 0, SOUP_SERVER_LISTEN_IPV4_ONLY, NULL));
-  GSList *uris = soup_server_get_uris (self->server);
-  self->url = g_strdup_printf ("http://127.0.0.1:%d", g_uri_get_port (uris->data));
-  g_slist_free_full (uris, (GDestroyNotify) g_uri_unref);
+  g_autoptr (GSocketAddress) address = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autofree char *authority = NULL;
+  self->listening = runn_soup_listen (self->server, address, &authority, NULL);
+  g_assert_nonnull (self->listening);
+  self->url = g_strconcat ("http://", authority, NULL);
 }
 
 char *
@@ -98,6 +99,7 @@ server_clear (Server *self)
 {
   while (g_main_context_iteration (NULL, FALSE))
     continue;
+  runn_soup_stop_listening (&self->listening);
   soup_server_disconnect (self->server);
   g_object_unref (self->server);
   g_string_free (self->log, TRUE);

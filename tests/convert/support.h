@@ -1,13 +1,13 @@
 #pragma once
 
-#include <libsoup/soup.h>
-
+#include "runn-soup-listener.h"
 #include "runn-suite.h"
 
 /* A loopback server that logs each request, less what clients add by themselves. */
 typedef struct
 {
   SoupServer *server;
+  GSource *listening;
   char *url;
   GString *log;
   void (*answer) (SoupServerMessage *message, const char *path); /* NULL answers 204 */

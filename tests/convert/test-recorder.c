@@ -194,7 +194,7 @@ test_tells_of_failures (Fixture *self, gconstpointer data)
 {
   check_shell (self, "curl -o /dev/null -w '%{http_code}' -H 'Host: shop.test' $R/page", "421");
   g_assert_cmpstr (self->server.log->str, ==, "");
-  soup_server_disconnect (self->server.server);
+  runn_soup_stop_listening (&self->server.listening);
   check_shell (self, "curl -o /dev/null -w '%{http_code}' $R/page", "502");
   g_assert_cmpstr (self->told->str, ==, "failed\n");
 }

@@ -2,13 +2,12 @@
 
 #include "runn-mock-runner.h"
 
-#include <gio/gnetworking.h>
-
 #include "common/runn-option.h"
 #include "runn-http-headers.h"
 #include "runn-json.h"
 #include "runn-mock-route.h"
 #include "runn-soup-exchange.h"
+#include "runn-soup-listener.h"
 
 #define RUNN_TYPE_MOCK_RUNNER (runn_mock_runner_get_type ())
 G_DECLARE_FINAL_TYPE (RunnMockRunner, runn_mock_runner, RUNN, MOCK_RUNNER, GObject)
@@ -150,28 +149,6 @@ request_cb (SoupServer *server,
                                 soup_server_message_get_method (message), raw_path));
   else
     send_reply (message, &reply);
-
-  /* A SoupServer with no listener of its own closes the connection, but does not say so. */
-  soup_message_headers_replace (soup_server_message_get_response_headers (message), "Connection",
-                                "close");
-}
-
-/* SoupServer's own listener leaks every socket that it accepts. */
-static gboolean
-accept_cb (GSocket *listener, GIOCondition condition, gpointer user_data)
-{
-  RunnMockRunner *self = user_data;
-  g_autoptr (GSocket) socket = g_socket_accept (listener, NULL, NULL);
-  if (socket == NULL)
-    return G_SOURCE_CONTINUE;
-
-  g_socket_set_option (socket, IPPROTO_TCP, TCP_NODELAY, TRUE, NULL);
-  g_autoptr (GSocketConnection) stream = g_socket_connection_factory_create_connection (socket);
-  g_autoptr (GSocketAddress) local = g_socket_get_local_address (socket, NULL);
-  g_autoptr (GSocketAddress) remote = g_socket_get_remote_address (socket, NULL);
-  if (local != NULL && remote != NULL)
-    soup_server_accept_iostream (self->server, G_IO_STREAM (stream), local, remote, NULL);
-  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -179,32 +156,21 @@ stop (RunnMockRunner *self)
 {
   if (self->server == NULL)
     return;
-  g_source_destroy (self->listening);
-  g_clear_pointer (&self->listening, g_source_unref);
+  runn_soup_stop_listening (&self->listening);
   soup_server_disconnect (self->server);
   g_clear_object (&self->server);
 }
 
-/* Gives the address that it got. */
-static GSocketAddress *
+/* Gives the `host:port` that it got. */
+static char *
 start (RunnMockRunner *self, GError **error)
 {
   g_autoptr (GSocketAddress) address = g_inet_socket_address_new (self->address, self->port);
-  g_autoptr (GSocket) listener = g_socket_new (g_inet_address_get_family (self->address),
-                                               G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, error);
-  if (listener == NULL)
-    return NULL;
-  g_socket_set_blocking (listener, FALSE);
-  g_socket_set_listen_backlog (listener, SOMAXCONN);
-  if (!g_socket_bind (listener, address, TRUE, error) || !g_socket_listen (listener, error))
-    return NULL;
-
+  char *authority = NULL;
   self->server = soup_server_new ("raw-paths", TRUE, NULL);
   soup_server_add_handler (self->server, NULL, request_cb, self, NULL);
-  self->listening = g_socket_create_source (listener, G_IO_IN, NULL);
-  g_source_set_callback (self->listening, G_SOURCE_FUNC (accept_cb), self, NULL);
-  g_source_attach (self->listening, g_main_context_get_thread_default ());
-  return g_socket_get_local_address (listener, error);
+  self->listening = runn_soup_listen (self->server, address, &authority, error);
+  return authority;
 }
 
 static void
@@ -214,14 +180,13 @@ open_runner (RunnRunner *runner, GTask *task_take)
   g_autoptr (GTask) task = task_take;
   GError *error = NULL;
   stop (self);
-  g_autoptr (GSocketAddress) address = start (self, &error);
-  if (address == NULL)
+  g_autofree char *authority = start (self, &error);
+  if (authority == NULL)
     {
       g_task_return_error (task, error);
       return;
     }
 
-  g_autofree char *authority = g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (address));
   runn_task_return_value (
       task,
       runn_map_new (RUNN_ROLE_RECORD, "url", runn_value_new_printf ("http://%s", authority), NULL));
