@@ -49,8 +49,14 @@ add_headers (RunnSketch *sketch, RunnValue *headers)
       const char *name = runn_value_get_string (runn_map_get_key (headers, i));
       RunnValue *lines = runn_map_get_value (headers, i);
       for (gsize j = 0; j < runn_value_get_length (lines); j++)
-        if (!is_noise (name, runn_value_get_string (runn_list_get (lines, j))))
-          runn_sketch_add_header (sketch, name, runn_value_get_string (runn_list_get (lines, j)));
+        {
+          const char *line = runn_value_get_string (runn_list_get (lines, j));
+          /* The query of the page before may hold a credential. */
+          g_autofree char *kept =
+              g_strndup (line, strcspn (line, g_str_equal (name, "Referer") ? "?" : ""));
+          if (!is_noise (name, line))
+            runn_sketch_add_header (sketch, name, kept);
+        }
     }
 }
 

@@ -126,7 +126,7 @@ test_login_replays (Fixture *self, gconstpointer data)
       self,
       "exec >/dev/null\n"
       "curl $R/page $R/app.js\n"
-      "curl $R/login -d 'csrf=form-1001&user=kim&password=tea+%26+cake' -e $R/page\n"
+      "curl $R/login -d 'csrf=form-1001&user=kim&password=tea+%26+cake' -e $R/page?cake\n"
       "curl $R/users/1001 -H 'Authorization: Bearer token-1001' -b 'sid=s1001; theme=dark'\n"
       "curl -L $R/orders --json '{\"userId\": 1001, \"count\": 2}'",
       "");
