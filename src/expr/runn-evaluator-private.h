@@ -96,6 +96,7 @@ RunnValue *runn_list_slice (RunnValue *list, gsize from, gsize to); /* a new ref
 RunnValue *runn_evaluate_binary (RunnEvaluator *self, const RunnNode *node);
 RunnValue *
 runn_evaluator_calculate (RunnEvaluator *self, RunnSymbol symbol, RunnValue *a, RunnValue *b);
+gboolean runn_stands_for_null (RunnValue *value); /* null, or no rows */
 /* FALSE if the two have no order. NaN sorts first. */
 gboolean runn_values_order (RunnValue *a, RunnValue *b, int *order);
 

@@ -63,10 +63,11 @@ is_calendar_name (RunnValue *value)
   return role == RUNN_ROLE_MONTH || role == RUNN_ROLE_WEEKDAY;
 }
 
-static gboolean
-is_no_rows (RunnValue *value)
+gboolean
+runn_stands_for_null (RunnValue *value)
 {
-  return runn_value_get_role (value) == RUNN_ROLE_ROWS && runn_value_get_length (value) == 0;
+  return runn_value_is_nothing (value) ||
+         (runn_value_get_role (value) == RUNN_ROLE_ROWS && runn_value_get_length (value) == 0);
 }
 
 static gboolean
@@ -78,8 +79,7 @@ is_equal (RunnEvaluator *self, const RunnNode *node, RunnValue *a, RunnValue *b)
                            "a month or weekday equals no number or name: use int() or string()");
       return FALSE;
     }
-  return runn_value_equal (a, b) || (is_no_rows (a) && runn_value_is_nothing (b)) ||
-         (is_no_rows (b) && runn_value_is_nothing (a));
+  return runn_value_equal (a, b) || (runn_stands_for_null (a) && runn_stands_for_null (b));
 }
 
 static RunnValue *

@@ -48,8 +48,8 @@ read_member (const char **at, GArray *set, gboolean is_in_brackets)
   char letter = **at == '\\' ? (*at)[1] : '\0';
   if (letter != '\0' && strchr ("dDwWsS", letter) != NULL)
     {
-      for (char c = ' '; c <= '~'; c++)
-        if (is_in_class (letter, c))
+      for (gunichar c = ' '; c <= '~'; c++)
+        if (is_in_class (letter, (char) c))
           add_range (set, c, c);
       *at += 2;
       return TRUE;

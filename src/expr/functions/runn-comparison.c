@@ -25,7 +25,7 @@ is_json (RunnValue *value)
       if (!is_json (child) || runn_map_hides (value, child))
         return FALSE;
     }
-  return length > 0 || runn_value_get_role (value) != RUNN_ROLE_ROWS;
+  return TRUE;
 }
 
 static RunnValue *
@@ -84,6 +84,8 @@ find_differences (RunnCall *call, guint limit)
   for (guint i = 0; i < 2; i++)
     if ((sides[i] = through_json (call, call->arguments[i])) == NULL)
       return NULL;
+  if (runn_stands_for_null (sides[0]) && runn_stands_for_null (sides[1]))
+    sides[1] = sides[0];
 
   g_auto (RunnDiffIgnores) ignores = { 0 };
   for (guint i = 2; i < call->n_arguments; i++)

@@ -10,6 +10,9 @@
 #define MOST_CACHED 32
 #define MOST_PATHS 1000000
 
+static GMutex mutex;
+static GHashTable *cache; /* of programs, by expression */
+
 static void
 drop_message (void *user_data, jv message)
 {
@@ -29,11 +32,20 @@ program_free (gpointer data)
   jq_teardown (&program);
 }
 
+/* libjq points past the end of a program's stack, so a leak checker would count it as lost. */
+__attribute__ ((destructor)) static void
+drop_cache (void)
+{
+  if (!g_mutex_trylock (&mutex))
+    return;
+  g_clear_pointer (&cache, g_hash_table_unref);
+  g_mutex_unlock (&mutex);
+}
+
 /* Lends a compiled program, or gives NULL. */
 static jq_state *
 get_program (const char *expression)
 {
-  static GHashTable *cache;
   if (cache == NULL)
     cache = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, program_free);
   jq_state *program = g_hash_table_lookup (cache, expression);
@@ -87,7 +99,6 @@ fail (GError **error, const char *message)
 RunnValue *
 runn_jq_find_paths (const char *expression, RunnValue *value, GError **error)
 {
-  static GMutex mutex;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
   jq_state *program = get_program (expression);
   if (program == NULL)
