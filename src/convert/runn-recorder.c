@@ -184,7 +184,7 @@ start_listening (RunnRecorder *self, const char *listen, GError **error)
   g_autofree char *authority = NULL;
   if (address != NULL)
     self->listening = runn_soup_listen (self->server, address, &authority, error);
-  if (self->listening == NULL)
+  if (authority == NULL)
     return FALSE;
   self->url = g_strconcat ("http://", authority, NULL);
   gint64 port = g_ascii_strtoll (strrchr (authority, ':') + 1, NULL, 10);
