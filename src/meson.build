@@ -31,6 +31,7 @@ install_headers(
   'book/runn-loader.h',
   'book/runn-runner-kind.h',
   'book/runn-source.h',
+  'engine/runn-debugger.h',
   'engine/runn-event.h',
   'engine/runn-mask.h',
   'engine/runn-plan.h',

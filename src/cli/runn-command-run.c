@@ -56,9 +56,6 @@ run_suite (RunnSuite *suite,
 {
   RunnResultsFlags flags = runn_outputs_get_needs (outputs);
 
-  if (runn_env_get ("RUNN_DISABLE_DEPRECATION_WARNING") != NULL)
-    flags |= RUNN_RESULTS_NO_DEPRECATIONS;
-
   g_autoptr (RunnCapture) capture = options->capture != NULL ? runn_capture_new (suite) : NULL;
   g_autoptr (RunnResults) results =
       runn_results_new (suite, runn_loader_get_directory (setup->loader), flags);

@@ -177,7 +177,6 @@ const RunnVariable runn_variables[] = {
   { "RUNN_ID", "Prefixes for --id, which adds to them; split at commas and line ends" },
   { "RUNN_SCOPES", "Scopes, split at commas, that apply before --scopes" },
   { "RUNN_DEBUG", "If not empty, like --debug" },
-  { "RUNN_DISABLE_DEPRECATION_WARNING", "If not empty, deprecated syntax is not warned of" },
   { "GO_PROMPTER_USE_DEFAULT", "If not empty, input() and secret() never ask" },
   { "GO_PROMPTER_USE_PIPE", "If not empty, prompts read standard input even without a terminal" },
   { "NO_COLOR", "If not empty, there is no colour" },

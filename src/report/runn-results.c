@@ -186,11 +186,8 @@ finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 static void
 warning_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 {
-  g_autoptr (RunnProblem) problem = runn_event_dup_problem (event, RUNN_MASK_AS_STARS);
 
-  if ((self->flags & RUNN_RESULTS_NO_DEPRECATIONS) == 0 ||
-      strstr (problem->cause, "deprecated") == NULL)
-    g_ptr_array_add (self->warnings, runn_event_ref (event));
+  g_ptr_array_add (self->warnings, runn_event_ref (event));
 }
 
 static char *

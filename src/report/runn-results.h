@@ -34,9 +34,8 @@ RunnProblem *runn_result_dup_problem (const RunnResult *self); /* nullable */
 typedef enum
 {
   RUNN_RESULTS_PLAIN = 0,
-  RUNN_RESULTS_PAYLOADS = 1 << 0,        /* keeps what passed steps sent and got */
-  RUNN_RESULTS_PROFILE = 1 << 1,         /* keeps the times of every round */
-  RUNN_RESULTS_NO_DEPRECATIONS = 1 << 2, /* drops the warnings that call something deprecated */
+  RUNN_RESULTS_PAYLOADS = 1 << 0, /* keeps what passed steps sent and got */
+  RUNN_RESULTS_PROFILE = 1 << 1,  /* keeps the times of every round */
 } RunnResultsFlags;
 
 /* Of a loop without `until`, this many failed rounds are kept, besides the last round. */
