@@ -2,6 +2,10 @@ openapi_dep = declare_dependency(include_directories: '.', dependencies: [value_
 engine_parts += static_library(
   'runn-openapi',
   files(
+    'runn-openapi-bundle.c',
+    'runn-openapi-paths.c',
+    'runn-openapi-schema.c',
+    'runn-openapi.c',
   ),
-  dependencies: [openapi_dep],
+  dependencies: [openapi_dep, math_dep],
 )

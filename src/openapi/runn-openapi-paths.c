@@ -1,0 +1,100 @@
+/* Matching the path of a URL to a template. */
+
+#include "config.h"
+
+#include "runn-openapi.h"
+
+static RunnValue *
+decode (const char *start, const char *end)
+{
+  return runn_value_new_string_take (g_uri_unescape_segment (start, end, NULL)
+                                         ?: g_strndup (start, end - start));
+}
+
+/* Where a parameter's text ends: before the fixed text that follows it in its segment. */
+static const char *
+find_argument_end (const char *path, const char *fixed)
+{
+  gsize rest = strcspn (path, "/");
+  gsize length = strcspn (fixed, "/{");
+  if (rest <= length)
+    return NULL;
+  return fixed[length] == '{' ? memmem (path + 1, rest - 1, fixed, length) : path + rest - length;
+}
+
+static gboolean
+matches (const char *template, const char *path, RunnBuilder *arguments)
+{
+  while (*template != '\0')
+    {
+      const char *close = *template == '{' ? strchr (template, '}') : NULL;
+      if (close == NULL)
+        {
+          if (*template ++ != *path++)
+            return FALSE;
+          continue;
+        }
+      const char *end = find_argument_end (path, close + 1);
+      if (end == NULL)
+        return FALSE;
+      if (arguments != NULL)
+        {
+          g_autofree char *name = g_strndup (template + 1, close - template - 1);
+          runn_builder_put (arguments, name, decode (path, end));
+        }
+      template = close + 1;
+      path = end;
+    }
+  return *path == '\0';
+}
+
+/* Of two templates that match one path, the first to have fixed text where the other has none. */
+static gboolean
+is_more_specific (const char *a, const char *b)
+{
+  while (*a != '\0' && (*a == *b || (*a != '{' && *b != '{' && *b != '\0')))
+    {
+      gboolean is_parameter = *a == '{' && strchr (a, '}') != NULL && strchr (b, '}') != NULL;
+      a = (is_parameter ? strchr (a, '}') : a) + 1;
+      b = (is_parameter ? strchr (b, '}') : b) + 1;
+      if (*a != *b && (*a == '/' || *b == '/'))
+        return *b == '/';
+    }
+  return *a != '\0' && *a != '{';
+}
+
+static const char *
+match_within_base (RunnOpenapi *self, const char *path, RunnValue **arguments)
+{
+  GArray *operations = runn_openapi_get_operations (self);
+  const char *best = NULL;
+  path = *path == '\0' ? "/" : path;
+  for (guint i = 0; i < operations->len; i++)
+    {
+      const char *template = g_array_index (operations, RunnOpenapiOperation, i).path;
+      if (matches (template, path, NULL) && (best == NULL || is_more_specific (template, best)))
+        best = template;
+    }
+  if (best != NULL && arguments != NULL)
+    {
+      g_auto (RunnBuilder) found = RUNN_BUILDER_INIT;
+      matches (best, path, &found);
+      *arguments = runn_builder_end_map (&found);
+    }
+  return best;
+}
+
+const char *
+runn_openapi_match_path (RunnOpenapi *self, const char *path, RunnValue **arguments)
+{
+  g_autofree char *bare = g_strndup (path, strcspn (path, "?#"));
+  for (const char *const *base = runn_openapi_get_base_paths (self); *base != NULL; base++)
+    {
+      const char *template = **base != '\0' && g_str_has_prefix (bare, *base)
+                                 ? match_within_base (self, bare + strlen (*base), arguments)
+                                 : NULL;
+      if (template != NULL)
+        return template;
+    }
+  return match_within_base (self, bare, arguments);
+}
