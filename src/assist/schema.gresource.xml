@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/runn/schema">
     <file alias="core.yml">assist/core.schema.yml</file>
+    <file alias="vocabulary.yml">assist/vocabulary.yml</file>
     <file alias="kinds/custom.yml">assist/custom.schema.yml</file>
     <file alias="kinds/cdp.yml">runners/cdp/schema.yml</file>
     <file alias="kinds/db.yml">runners/db/schema.yml</file>

@@ -5,6 +5,7 @@ workbench = static_library('workbench', 'workbench.c', dependencies: runn_dep)
 foreach name : [
   'book-schema',
   'changes',
+  'completion',
   'diagnostics',
   'edit',
   'debugger',

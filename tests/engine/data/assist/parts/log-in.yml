@@ -1,0 +1,2 @@
+steps:
+  - bind: {session: "1", "ids[]": "2"}
