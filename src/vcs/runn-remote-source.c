@@ -15,6 +15,7 @@ struct _RunnRemoteSource
 {
   GObject parent_instance;
   RunnSource *local;
+  RunnRemoteSource *origin; /* if set, that one fetches and keeps the copies */
   char *cache_directory;
   gboolean retains_cache;
 
@@ -234,10 +235,17 @@ fetch_gist (RunnRemoteSource *self, const char *address, GError **error)
   return NULL;
 }
 
+static RunnRemoteSource *
+get_keeper (RunnSource *source)
+{
+  RunnRemoteSource *self = RUNN_REMOTE_SOURCE (source);
+  return self->origin ? self->origin : self;
+}
+
 static GStrv
 remote_fetch (RunnSource *source, const char *location, GError **error)
 {
-  RunnRemoteSource *self = RUNN_REMOTE_SOURCE (source);
+  RunnRemoteSource *self = get_keeper (source);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GStrv paths;
   if (g_str_has_prefix (location, "https://"))
@@ -257,7 +265,7 @@ remote_fetch (RunnSource *source, const char *location, GError **error)
 static gboolean
 remote_is_remote (RunnSource *source, const char *path)
 {
-  RunnCache *cache = g_atomic_pointer_get (&RUNN_REMOTE_SOURCE (source)->cache);
+  RunnCache *cache = g_atomic_pointer_get (&get_keeper (source)->cache);
   if (cache == NULL)
     return FALSE;
   g_autofree char *canonical = g_canonicalize_filename (path, NULL);
@@ -271,8 +279,9 @@ remote_read (RunnSource *source, const char *path, GError **error)
   if (!remote_is_remote (source, path))
     return runn_source_read (self->local, path, error);
   g_autofree char *canonical = g_canonicalize_filename (path, NULL);
-  return fetch_neighbour (self, canonical, error) ? runn_source_read (self->local, canonical, error)
-                                                  : NULL;
+  return fetch_neighbour (get_keeper (source), canonical, error)
+             ? runn_source_read (self->local, canonical, error)
+             : NULL;
 }
 
 static void
@@ -294,6 +303,7 @@ runn_remote_source_finalize (GObject *object)
   g_mutex_clear (&self->lock);
   g_free (self->cache_directory);
   g_object_unref (self->local);
+  g_clear_object (&self->origin);
   G_OBJECT_CLASS (runn_remote_source_parent_class)->finalize (object);
 }
 
@@ -321,4 +331,12 @@ runn_remote_source_new (RunnSource *local, const char *cache_directory, gboolean
   self->cache_directory = g_strdup (cache_directory);
   self->retains_cache = retains_cache;
   return RUNN_SOURCE (self);
+}
+
+RunnSource *
+runn_remote_source_with_local (RunnRemoteSource *self, RunnSource *local)
+{
+  RunnSource *source = runn_remote_source_new (local, NULL, FALSE);
+  RUNN_REMOTE_SOURCE (source)->origin = g_object_ref (get_keeper (RUNN_SOURCE (self)));
+  return source;
 }

@@ -12,5 +12,7 @@ G_DECLARE_FINAL_TYPE (RunnRemoteSource, runn_remote_source, RUNN, REMOTE_SOURCE,
  * until the first fetch; what was made is removed with the source, unless @retains_cache. */
 RunnSource *
 runn_remote_source_new (RunnSource *local, const char *cache_directory, gboolean retains_cache);
+/* A new source with the same copies, for loading again in the middle of a run. */
+RunnSource *runn_remote_source_with_local (RunnRemoteSource *self, RunnSource *local);
 
 G_END_DECLS
