@@ -105,7 +105,8 @@ static void
 drain (RunnCall *self, RunnStream stream, gboolean is_last)
 {
   GString *out = g_string_new (NULL);
-  runn_mask_drain (get_suite (self)->mask, self->held_output[stream], out, is_last);
+  runn_mask_drain (get_suite (self)->mask, self->held_output[stream], out,
+                   get_suite (self)->options.mask_style, is_last);
   g_autoptr (GBytes) masked = g_string_free_to_bytes (out);
   runn_step_frame_write (self->step, stream, masked);
 }

@@ -51,8 +51,5 @@ void runn_debugger_set_movement (RunnDebugger *self, RunnDebugAction movement, R
 
 /* Makes each runbook of the run the one that @loader gives. All or nothing. */
 gboolean runn_run_revise (RunnRun *run, RunnLoader *loader, GError **error);
-/* For each of the first @count steps of @before, its index in @after, or -1 if it is gone. */
-int *
-runn_book_match_steps (const RunnBook *before, guint count, const RunnBook *after, GError **error);
 
 G_END_DECLS

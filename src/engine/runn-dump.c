@@ -90,8 +90,8 @@ runn_step_frame_write_dump (RunnStepFrame *self, GError **error)
   const char *file = self->dump.file;
   gboolean is_stderr = g_strcmp0 (file, "/dev/stderr") == 0;
   gboolean is_stream = file == NULL || is_stderr || g_str_equal (file, "/dev/stdout");
-  g_autoptr (GBytes) text =
-      render (self, is_stream ? RUNN_MASK_AS_STARS : RUNN_MASK_LISTED_AS_STARS, error);
+  g_autoptr (GBytes) text = render (
+      self, is_stream ? self->pass->suite->options.mask_style : RUNN_MASK_LISTED_AS_STARS, error);
   if (text == NULL)
     return FALSE;
   if (!is_stream)

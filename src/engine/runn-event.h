@@ -24,7 +24,8 @@ struct _RunnTrail
   const RunnStep *step; /* NULL for a book and a book's round */
   guint64 round;        /* from 0 */
   char *root_id;        /* of a root runbook; else NULL */
-  gboolean is_sent; /* a step that the debugger sent out of turn; it is no part of the verdict */
+  gboolean is_sent;   /* a step that the debugger sent out of turn; it is no part of the verdict */
+  gboolean is_ad_hoc; /* a sent step that was given as text; its book holds nothing else */
 };
 
 RunnTrail *runn_trail_ref (RunnTrail *self);

@@ -440,13 +440,17 @@ runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style)
 }
 
 void
-runn_mask_drain (RunnMask *self, GString *pending, GString *out, gboolean is_last)
+runn_mask_drain (RunnMask *self,
+                 GString *pending,
+                 GString *out,
+                 RunnMaskStyle style,
+                 gboolean is_last)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
   compile_fresh_secrets (self);
   gssize used =
       (gssize) (is_last ? pending->len : measure_settled (self, pending->str, pending->len));
-  g_autoptr (GString) masked = replace (self, pending->str, used, RUNN_MASK_AS_STARS, FALSE);
+  g_autoptr (GString) masked = replace (self, pending->str, used, style, FALSE);
   g_string_append_len (out, masked != NULL ? masked->str : pending->str,
                        masked != NULL ? (gssize) masked->len : used);
   g_string_erase (pending, 0, used);

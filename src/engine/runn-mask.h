@@ -37,6 +37,10 @@ char *runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style);
 /* Shares what holds no secret. A number that holds one becomes a string. */
 RunnValue *runn_mask_value (RunnMask *self, RunnValue *value, RunnMaskStyle style);
 /* Moves the masked text of @pending to @out, but for an end that may be the start of a secret. */
-void runn_mask_drain (RunnMask *self, GString *pending, GString *out, gboolean is_last);
+void runn_mask_drain (RunnMask *self,
+                      GString *pending,
+                      GString *out,
+                      RunnMaskStyle style,
+                      gboolean is_last);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 
 #include "runn-debugger-private.h"
 
+#include "runn-step-matching.h"
 #include "runn-vars.h"
 
 /* What is to become of one running runbook. */

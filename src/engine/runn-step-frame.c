@@ -131,7 +131,8 @@ runn_step_frame_push_sent (RunnRun *run,
                                                              .parent = pass->trail,
                                                              .book = book,
                                                              .step = step,
-                                                             .is_sent = TRUE });
+                                                             .is_sent = TRUE,
+                                                             .is_ad_hoc = book != pass->book });
   runn_step_frame_push (run, pass, trail, cancellable);
 }
 

@@ -104,7 +104,7 @@ GError *
 runn_suite_mask_error (RunnSuite *self, GError *error_take)
 {
   g_autofree char *unmasked = error_take->message;
-  error_take->message = runn_mask_text (self->mask, unmasked, RUNN_MASK_AS_STARS);
+  error_take->message = runn_mask_text (self->mask, unmasked, self->options.mask_style);
   return error_take;
 }
 

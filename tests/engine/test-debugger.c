@@ -159,6 +159,20 @@ test_edit_and_retry (void)
 }
 
 static void
+test_breakpoint_after_block_scalar (void)
+{
+  g_auto (Session) session = session_new ("steps:\n"
+                                          "  a:\n"
+                                          "    test: |\n"
+                                          "      true\n"
+                                          "  b:\n"
+                                          "    test: true\n");
+  add_breakpoint (&session, "book.yml", 5, NULL);
+  workbench_start (session.bench);
+  assert_at (&session, "b");
+}
+
+static void
 test_bad_edits_leave_it_paused (void)
 {
   g_auto (Session) session =
@@ -454,5 +468,6 @@ main (int argc, char **argv)
   g_test_add_func ("/debugger/retry-deferred", test_retrying_a_deferred_step);
   g_test_add_func ("/inspection/looking-back", test_looking_back);
   g_test_add_func ("/inspection/spill", test_bodies_past_the_budget_read_back);
+  g_test_add_func ("/debugger/breakpoint-after-block-scalar", test_breakpoint_after_block_scalar);
   return g_test_run ();
 }

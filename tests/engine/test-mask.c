@@ -145,10 +145,10 @@ test_split_writes_hide_the_same (void)
         {
           gsize length = strnlen (at, g_rand_int_range (random, 1, 8));
           runn_mask_drain (mask, g_string_append_len (pending, at, (gssize) length), streamed,
-                           FALSE);
+                           RUNN_MASK_AS_STARS, FALSE);
           at += length;
         }
-      runn_mask_drain (mask, pending, streamed, TRUE);
+      runn_mask_drain (mask, pending, streamed, RUNN_MASK_AS_STARS, TRUE);
 
       g_autofree char *whole = runn_mask_text (mask, text, RUNN_MASK_AS_STARS);
       g_autofree char *shown = without_stars (whole);
