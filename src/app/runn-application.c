@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "runn-installation.h"
+#include "runn-state.h"
 #include "runn-window.h"
 
 struct _RunnApplication
@@ -79,6 +80,13 @@ startup (GApplication *application)
   add_actions (self);
 }
 
+static void
+shut_down (GApplication *application)
+{
+  runn_state_flush ();
+  G_APPLICATION_CLASS (runn_application_parent_class)->shutdown (application);
+}
+
 static RunnWindow *
 present_window (GApplication *application)
 {
@@ -123,6 +131,7 @@ runn_application_class_init (RunnApplicationClass *klass)
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
   G_OBJECT_CLASS (klass)->finalize = runn_application_finalize;
   application_class->startup = startup;
+  application_class->shutdown = shut_down;
   application_class->activate = activate;
   application_class->open = open_files;
   application_class->handle_local_options = handle_local_options;

@@ -14,7 +14,6 @@ struct _RunnWindow
   AdwApplicationWindow parent_instance;
   GSettings *settings;
   RunnProject *project;
-  char *wanted_file;   /* to select once the folder lists it */
   gboolean is_leaving; /* the user has agreed to close, and the run is ending */
 
   AdwWindowTitle *title;
@@ -58,20 +57,6 @@ run_state_changed_cb (RunnWindow *self)
 }
 
 static void
-listed_cb (RunnWindow *self)
-{
-  RunnItem *root = runn_project_get_root (self->project);
-  RunnItem *file = self->wanted_file ? runn_item_find (root, self->wanted_file) : NULL;
-  if (file != NULL)
-    {
-      g_clear_pointer (&self->wanted_file, g_free);
-      runn_item_selection_set (runn_project_get_selection (self->project), file,
-                               RUNN_SELECTED_BY_COMMAND);
-    }
-  update (self);
-}
-
-static void
 drop_project (RunnWindow *self)
 {
   if (self->project == NULL)
@@ -94,8 +79,7 @@ show_folder (RunnWindow *self, const char *directory)
     g_object_get (self, "default-width", &width, NULL);
   adw_toast_overlay_set_child (self->content,
                                runn_workbench_new (self->project, self->settings, width));
-  g_signal_connect_object (self->project, "listed", G_CALLBACK (listed_cb), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->project, "listed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->project, "documents-changed", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (self->project), "changed",
@@ -114,10 +98,8 @@ show_folder (RunnWindow *self, const char *directory)
 static void
 show_file (RunnWindow *self, const char *path)
 {
-  g_free (self->wanted_file);
-  self->wanted_file = g_strdup (path);
   runn_project_show_place (self->project, path, 0, 0);
-  listed_cb (self);
+  runn_project_select_path (self->project, path);
 }
 
 static void
@@ -220,7 +202,6 @@ runn_window_dispose (GObject *object)
   RunnWindow *self = RUNN_WINDOW (object);
   drop_project (self);
   g_clear_object (&self->settings);
-  g_clear_pointer (&self->wanted_file, g_free);
   G_OBJECT_CLASS (runn_window_parent_class)->dispose (object);
 }
 

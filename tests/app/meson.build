@@ -10,7 +10,9 @@ desk_dep = declare_dependency(
 )
 
 foreach name : [
+  'drafts',
   'editing',
+  'files',
   'inspecting',
   'running',
 ]
@@ -18,7 +20,7 @@ foreach name : [
     'window-' + name,
     with_display,
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: desk_dep),
-    depends: [compiled_schemas, engine_modules],
+    depends: [compiled_schemas, engine_modules, runn_desk],
     env: test_env,
     is_parallel: false, # two xvfb-runs can pick the same display
     protocol: 'tap',

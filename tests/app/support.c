@@ -6,6 +6,7 @@
 
 #include "runn-application.h"
 #include "runn-installation.h"
+#include "runn-state.h"
 
 #define PATIENCE (G_GINT64_CONSTANT (60) * G_USEC_PER_SEC)
 
@@ -39,6 +40,7 @@ desk_init (int *argc, char ***argv)
   g_setenv ("HOME", home, TRUE);
   g_unsetenv ("XDG_DATA_HOME");
   g_unsetenv ("XDG_CONFIG_HOME");
+  g_unsetenv ("XDG_STATE_HOME");
   g_test_init (argc, argv, NULL);
 
   runn_installation_init (BUILD_ROOT);
@@ -49,9 +51,8 @@ desk_init (int *argc, char ***argv)
 }
 
 static void
-set_up (Desk *desk, gconstpointer unused)
+open_window (Desk *desk)
 {
-  desk->directory = g_mkdtemp (g_build_filename (home, "folder-XXXXXX", NULL));
   desk->window =
       runn_window_new (GTK_APPLICATION (application), runn_application_get_settings (application));
   g_object_add_weak_pointer (G_OBJECT (desk->window), (gpointer *) &desk->window);
@@ -59,11 +60,24 @@ set_up (Desk *desk, gconstpointer unused)
 }
 
 static void
-tear_down (Desk *desk, gconstpointer unused)
+close_window (Desk *desk)
 {
   if (desk->window != NULL)
     gtk_window_destroy (GTK_WINDOW (desk->window));
   WAIT_UNTIL (desk->window == NULL);
+}
+
+static void
+set_up (Desk *desk, gconstpointer unused)
+{
+  desk->directory = g_mkdtemp (g_build_filename (home, "folder-XXXXXX", NULL));
+  open_window (desk);
+}
+
+static void
+tear_down (Desk *desk, gconstpointer unused)
+{
+  close_window (desk);
   g_free (desk->directory);
 }
 
@@ -77,8 +91,15 @@ int
 desk_run_tests (void)
 {
   int status = g_test_run ();
+  runn_state_flush ();
   remove_tree (home);
   return status;
+}
+
+const char *
+desk_get_program (void)
+{
+  return BUILD_ROOT "/runn-desk";
 }
 
 void
@@ -106,6 +127,24 @@ desk_read (Desk *desk, const char *name)
   char *contents = NULL;
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
   return contents;
+}
+
+void
+desk_sh (Desk *desk, const char *command)
+{
+  int status;
+  g_assert_true (g_spawn_sync (desk->directory, (char *[]){ "sh", "-ec", (char *) command, NULL },
+                               NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
+                               NULL, NULL, &status, NULL));
+  g_assert_cmpint (status, ==, 0);
+}
+
+void
+desk_reopen (Desk *desk)
+{
+  close_window (desk);
+  open_window (desk);
+  desk_open (desk);
 }
 
 RunnProject *
@@ -166,6 +205,22 @@ desk_document (Desk *desk)
   RunnDocument *document = runn_editor_page_get_document (runn_editor_pane_get_page (editor));
   WAIT_UNTIL (runn_document_get_state (document) != RUNN_DOCUMENT_LOADING);
   return document;
+}
+
+gboolean
+desk_has_text (RunnDocument *document, const char *text)
+{
+  return g_str_equal (runn_text_get_data (runn_document_get_text (document)), text);
+}
+
+gboolean
+desk_has_tab (Desk *desk, const char *name)
+{
+  RunnEditorPage *page = runn_editor_pane_get_page (
+      runn_workbench_get_editor (runn_window_get_workbench (desk->window)));
+  g_autofree char *path = g_build_filename (desk->directory, name, NULL);
+  return page != NULL &&
+         g_str_equal (runn_document_get_path (runn_editor_page_get_document (page)), path);
 }
 
 void
@@ -276,4 +331,24 @@ desk_click (const char *label)
   WAIT_UNTIL (find_widget (is_button_label, label) != NULL);
   g_signal_emit_by_name (
       gtk_widget_get_ancestor (find_widget (is_button_label, label), GTK_TYPE_BUTTON), "clicked");
+}
+
+static gboolean
+is_of_type (GtkWidget *widget, const char *type_name)
+{
+  return gtk_widget_get_mapped (widget) && g_str_equal (G_OBJECT_TYPE_NAME (widget), type_name);
+}
+
+gpointer
+desk_widget (const char *type_name)
+{
+  WAIT_UNTIL (find_widget (is_of_type, type_name) != NULL);
+  return find_widget (is_of_type, type_name);
+}
+
+gpointer
+desk_focus (gpointer window)
+{
+  WAIT_UNTIL (gtk_window_get_focus (window) != NULL);
+  return gtk_window_get_focus (window);
 }

@@ -18,6 +18,7 @@ typedef struct
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
 extern const RunnActionTopic runn_run_actions;
+extern const RunnActionTopic runn_tree_actions;
 extern const RunnActionTopic runn_view_actions;
 
 void runn_actions_install (RunnWindow *window);

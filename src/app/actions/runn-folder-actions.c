@@ -33,54 +33,6 @@ open_recent_cb (GSimpleAction *action, GVariant *uri, gpointer window)
   runn_window_open (window, folder);
 }
 
-/* The chooser has asked about replacing only the name that was typed. */
-static GFile *
-create_runbook (GFile *chosen, GError **error)
-{
-  g_autofree char *uri = g_file_get_uri (chosen);
-  gboolean is_as_typed = runn_is_yaml_name (uri);
-  g_autofree char *full_uri = g_strconcat (uri, is_as_typed ? "" : ".yml", NULL);
-  g_autoptr (GFile) file = g_file_new_for_uri (full_uri);
-  g_autoptr (GFile) template = g_file_new_for_uri ("resource://" RESOURCE_PATH "/new-runbook.yml");
-  GFileCopyFlags flags =
-      G_FILE_COPY_TARGET_DEFAULT_PERMS | (is_as_typed ? G_FILE_COPY_OVERWRITE : 0);
-  return g_file_copy (template, file, flags, NULL, NULL, NULL, error) ? g_steal_pointer (&file)
-                                                                      : NULL;
-}
-
-static void
-named_cb (GtkFileChooser *chooser, int response, RunnWindow *window)
-{
-  g_autoptr (GFile) chosen = gtk_file_chooser_get_file (chooser);
-  g_object_unref (chooser);
-  if (response != GTK_RESPONSE_ACCEPT || chosen == NULL)
-    return;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GFile) file = create_runbook (chosen, &error);
-  if (file != NULL)
-    runn_window_open (window, file);
-  else
-    runn_show_error (GTK_WIDGET (window), _("Could Not Create Runbook"), error->message);
-}
-
-static void
-new_runbook_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      _("New Runbook"), window, GTK_FILE_CHOOSER_ACTION_SAVE, _("C_reate"), NULL);
-  RunnProject *project = runn_window_get_project (window);
-  if (project != NULL)
-    {
-      g_autoptr (GFile) folder = g_file_new_for_path (runn_project_get_directory (project));
-      gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), folder, NULL);
-    }
-  /* Translators: the suggested name of a new runbook; keep .yml */
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), _("scenario.yml"));
-  g_signal_connect_object (chooser, "response", G_CALLBACK (named_cb), window, 0);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
 static void
 try_examples_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
@@ -126,7 +78,6 @@ update (RunnWindow *window)
 static const GActionEntry entries[] = {
   { .name = "open-folder", .activate = open_folder_cb },
   { .name = "open-recent", .activate = open_recent_cb, .parameter_type = "s" },
-  { .name = "new-runbook", .activate = new_runbook_cb },
   { .name = "try-examples", .activate = try_examples_cb },
   { .name = "allow-programs", .activate = toggle_permission_cb, .state = "false" },
   { .name = "allow-outside-files", .activate = toggle_permission_cb, .state = "false" },
@@ -134,7 +85,6 @@ static const GActionEntry entries[] = {
 
 static const char *const accelerators[][2] = {
   { "win.open-folder", "<Control>o" },
-  { "win.new-runbook", "<Control>n" },
   { NULL },
 };
 

@@ -193,7 +193,7 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   runn_buffer_follow_style (self->buffer);
   gtk_text_view_set_buffer (GTK_TEXT_VIEW (self->view), self->buffer);
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
-                            runn_status_gutter_new (project, runn_document_get_path (document)), 0);
+                            runn_status_gutter_new (project, document), 0);
 
   g_signal_connect_object (document, "state-changed", G_CALLBACK (state_changed_cb), self,
                            G_CONNECT_SWAPPED);

@@ -6,12 +6,14 @@
 
 G_BEGIN_DECLS
 
-/* A tab for each open document. */
+/* A tab for each open document. It starts with the folder's drafts and its last tabs. */
 #define RUNN_TYPE_EDITOR_PANE (runn_editor_pane_get_type ())
 G_DECLARE_FINAL_TYPE (RunnEditorPane, runn_editor_pane, RUNN, EDITOR_PANE, AdwBin)
 
 GtkWidget *runn_editor_pane_new (RunnProject *project);
 RunnEditorPage *runn_editor_pane_get_page (RunnEditorPane *self); /* the one in front; nullable */
 void runn_editor_pane_close_page (RunnEditorPane *self);
+/* Closes the tabs of a file, or of all in a folder, except those with unsaved edits. */
+void runn_editor_pane_close_unedited (RunnEditorPane *self, const char *path);
 
 G_END_DECLS

@@ -12,7 +12,7 @@ struct _RunnStatusGutter
 {
   GtkSourceGutterRenderer parent_instance;
   RunnProject *project;
-  char *path;
+  RunnDocument *document;
   RunnItem *file; /* only while drawing */
 };
 
@@ -54,7 +54,8 @@ static void
 begin (GtkSourceGutterRenderer *renderer, GtkSourceGutterLines *lines)
 {
   RunnStatusGutter *self = RUNN_STATUS_GUTTER (renderer);
-  self->file = runn_item_find (runn_project_get_root (self->project), self->path);
+  self->file = runn_item_find (runn_project_get_root (self->project),
+                               runn_document_get_path (self->document));
 }
 
 static void
@@ -94,7 +95,7 @@ static void
 runn_status_gutter_finalize (GObject *object)
 {
   g_clear_object (&RUNN_STATUS_GUTTER (object)->project);
-  g_free (RUNN_STATUS_GUTTER (object)->path);
+  g_clear_object (&RUNN_STATUS_GUTTER (object)->document);
   G_OBJECT_CLASS (runn_status_gutter_parent_class)->finalize (object);
 }
 
@@ -113,11 +114,11 @@ runn_status_gutter_init (RunnStatusGutter *self)
 }
 
 GtkSourceGutterRenderer *
-runn_status_gutter_new (RunnProject *project, const char *path)
+runn_status_gutter_new (RunnProject *project, RunnDocument *document)
 {
   RunnStatusGutter *self = g_object_new (RUNN_TYPE_STATUS_GUTTER, NULL);
   self->project = g_object_ref (project);
-  self->path = g_strdup (path);
+  self->document = g_object_ref (document);
   g_signal_connect_object (project, "listed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",

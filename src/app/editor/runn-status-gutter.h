@@ -12,6 +12,6 @@ G_DECLARE_FINAL_TYPE (RunnStatusGutter,
                       STATUS_GUTTER,
                       GtkSourceGutterRenderer)
 
-GtkSourceGutterRenderer *runn_status_gutter_new (RunnProject *project, const char *path);
+GtkSourceGutterRenderer *runn_status_gutter_new (RunnProject *project, RunnDocument *document);
 
 G_END_DECLS

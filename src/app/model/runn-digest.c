@@ -223,3 +223,9 @@ runn_path_skip_directory (const char *path, const char *directory)
   gboolean is_inside = strncmp (path, directory, length) == 0 && path[length] == G_DIR_SEPARATOR;
   return is_inside ? path + length + 1 : path;
 }
+
+gboolean
+runn_path_is_within (const char *path, const char *directory)
+{
+  return g_str_equal (path, directory) || runn_path_skip_directory (path, directory) != path;
+}

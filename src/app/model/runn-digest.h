@@ -54,5 +54,7 @@ int runn_digest_find_step (const RunnDigest *self, guint line);
 
 /* @path without @directory, if it lies inside; else @path itself. */
 const char *runn_path_skip_directory (const char *path, const char *directory);
+/* Whether @path is @directory or lies inside. */
+gboolean runn_path_is_within (const char *path, const char *directory);
 
 G_END_DECLS

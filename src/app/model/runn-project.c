@@ -16,6 +16,9 @@ struct _RunnProject
   GPtrArray *documents;
   GListStore *notices;
 
+  GPtrArray *kept_folders; /* ends in NULL */
+  char *wanted_path;       /* to select once it is listed */
+
   RunnFolderWatch *watch;
   RunnScan *scan;
   GCancellable *scanning; /* of the scan under way */
@@ -37,9 +40,12 @@ runn_project_take_snapshot (RunnProject *self)
   RunnSnapshot *snapshot =
       runn_snapshot_new (runn_project_get_directory (self), runn_project_get_scopes (self));
   g_autoptr (GPtrArray) unsaved = runn_project_dup_unsaved (self);
-  for (guint i = 0; i < unsaved->len; i++)
-    g_hash_table_insert (snapshot->unsaved, g_strdup (runn_document_get_path (unsaved->pdata[i])),
-                         runn_document_dup_contents (unsaved->pdata[i]));
+  /* Of two documents of one file, the first counts. */
+  for (guint i = unsaved->len; i > 0; i--)
+    g_hash_table_insert (snapshot->unsaved,
+                         g_strdup (runn_document_get_path (unsaved->pdata[i - 1])),
+                         runn_document_dup_contents (unsaved->pdata[i - 1]));
+  snapshot->kept_folders = g_strdupv ((GStrv) self->kept_folders->pdata);
   return snapshot;
 }
 
@@ -100,6 +106,24 @@ mend_selection (RunnProject *self)
                              RUNN_SELECTED_BY_REMOVAL);
 }
 
+static void
+select_wanted (RunnProject *self)
+{
+  RunnItem *item = self->wanted_path ? runn_item_find (self->root, self->wanted_path) : NULL;
+  if (item == NULL)
+    return;
+  g_clear_pointer (&self->wanted_path, g_free);
+  runn_item_selection_set (self->selection, item, RUNN_SELECTED_BY_COMMAND);
+}
+
+void
+runn_project_select_path (RunnProject *self, const char *path)
+{
+  g_free (self->wanted_path);
+  self->wanted_path = g_strdup (path);
+  select_wanted (self);
+}
+
 static void queue_scan (RunnProject *self);
 
 static void
@@ -123,6 +147,7 @@ scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   mend_selection (self);
   update_notices (self);
   g_signal_emit (self, listed_signal, 0);
+  select_wanted (self);
 }
 
 static gboolean
@@ -142,6 +167,15 @@ queue_scan (RunnProject *self)
   self->is_stale = TRUE;
   if (self->scanning == NULL && self->scan_source == 0)
     self->scan_source = g_timeout_add (SCAN_DELAY_MS, start_scan, self);
+}
+
+/* A document's own monitor does not see its folder being moved or replaced. */
+static void
+folder_changed_cb (RunnProject *self)
+{
+  queue_scan (self);
+  for (guint i = 0; i < self->documents->len; i++)
+    runn_document_check_file (self->documents->pdata[i]);
 }
 
 static void
@@ -222,28 +256,66 @@ runn_project_run_again (RunnProject *self)
     runn_project_run (self, self->last_target);
 }
 
-RunnDocument *
-runn_project_open_document (RunnProject *self, const char *path)
+static RunnDocument *
+add_document (RunnProject *self, RunnDocument *document)
 {
-  for (guint i = 0; i < self->documents->len; i++)
-    if (g_str_equal (runn_document_get_path (self->documents->pdata[i]), path))
-      return self->documents->pdata[i];
-
-  RunnDocument *document = runn_document_new (path);
   GtkTextBuffer *buffer = runn_document_get_buffer (document);
   g_signal_connect_object (buffer, "changed", G_CALLBACK (edited_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "end-user-action", G_CALLBACK (typed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (documents_changed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "moved", G_CALLBACK (documents_changed), self,
+                           G_CONNECT_SWAPPED);
   g_ptr_array_add (self->documents, document);
   documents_changed (self);
   return document;
 }
 
+RunnDocument *
+runn_project_open_document (RunnProject *self, const char *path)
+{
+  for (guint i = 0; i < self->documents->len; i++)
+    if (g_str_equal (runn_document_get_path (self->documents->pdata[i]), path))
+      return self->documents->pdata[i];
+  return add_document (self, runn_document_new (runn_project_get_directory (self), path));
+}
+
+RunnDocument *
+runn_project_recover_document (RunnProject *self, RunnDraft *draft_take)
+{
+  return add_document (self,
+                       runn_document_new_for_draft (runn_project_get_directory (self), draft_take));
+}
+
+void
+runn_project_note_move (RunnProject *self, const char *old_path, const char *path)
+{
+  g_autoptr (GPtrArray) documents = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < self->documents->len; i++)
+    if (runn_path_is_within (runn_document_get_path (self->documents->pdata[i]), old_path))
+      g_ptr_array_add (documents, g_object_ref (self->documents->pdata[i]));
+  for (guint i = 0; i < documents->len; i++)
+    {
+      const char *rest = runn_document_get_path (documents->pdata[i]) + strlen (old_path);
+      g_autofree char *moved = g_strconcat (path, rest, NULL);
+      runn_document_set_path (documents->pdata[i], moved);
+    }
+  if (g_ptr_array_find_with_equal_func (self->kept_folders, old_path, g_str_equal, NULL))
+    runn_project_keep_folder (self, path);
+}
+
+void
+runn_project_keep_folder (RunnProject *self, const char *path)
+{
+  g_ptr_array_add (self->kept_folders, g_strdup (path));
+  queue_scan (self);
+}
+
 void
 runn_project_close_document (RunnProject *self, RunnDocument *document)
 {
+  g_signal_handlers_disconnect_by_data (document, self);
   g_signal_handlers_disconnect_by_data (runn_document_get_buffer (document), self);
   g_ptr_array_remove (self->documents, document);
   documents_changed (self);
@@ -329,6 +401,8 @@ runn_project_finalize (GObject *object)
   g_clear_handle_id (&self->scan_source, g_source_remove);
   g_clear_pointer (&self->scan, runn_scan_unref);
   g_ptr_array_unref (self->documents);
+  g_ptr_array_unref (self->kept_folders);
+  g_free (self->wanted_path);
   g_clear_object (&self->watch);
   g_clear_object (&self->run);
   g_clear_object (&self->last_target);
@@ -356,10 +430,11 @@ static void
 runn_project_init (RunnProject *self)
 {
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
+  self->kept_folders = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
   self->selection = runn_item_selection_new ();
   self->watch = runn_folder_watch_new ();
-  g_signal_connect_object (self->watch, "changed", G_CALLBACK (queue_scan), self,
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (folder_changed_cb), self,
                            G_CONNECT_SWAPPED);
 }
 

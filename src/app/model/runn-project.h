@@ -10,8 +10,8 @@ G_BEGIN_DECLS
  * each other. Its signals are
  *
  *   listed (RunnProject *project), when the items have caught up with files and edits
- *   documents-changed (RunnProject *project), when one opens, closes, or gains or loses edits
- *   show-place (RunnProject *project, const char *path, guint line, guint column)
+ *   documents-changed (RunnProject *project), when one opens, closes, moves, or gains or loses
+ * edits show-place (RunnProject *project, const char *path, guint line, guint column)
  */
 #define RUNN_TYPE_PROJECT (runn_project_get_type ())
 G_DECLARE_FINAL_TYPE (RunnProject, runn_project, RUNN, PROJECT, GObject)
@@ -27,8 +27,16 @@ GListModel *runn_project_get_notices (RunnProject *self); /* the last run's, the
 char *runn_project_dup_masked (RunnProject *self, const char *text);
 
 RunnDocument *runn_project_open_document (RunnProject *self, const char *path);
+/* Always a document of its own, so that no draft takes the place of other edits. */
+RunnDocument *runn_project_recover_document (RunnProject *self, RunnDraft *draft_take);
 void runn_project_close_document (RunnProject *self, RunnDocument *document);
 GPtrArray *runn_project_dup_unsaved (RunnProject *self); /* RunnDocuments */
+/* Open documents follow a file or folder that has been moved. */
+void runn_project_note_move (RunnProject *self, const char *old_path, const char *path);
+/* Lists a folder although it holds no YAML yet. */
+void runn_project_keep_folder (RunnProject *self, const char *path);
+/* Selects a file or folder, as soon as it is listed. */
+void runn_project_select_path (RunnProject *self, const char *path);
 /* Asks the editor to go there. Lines and columns count from 1; line 0 leaves the cursor be. */
 void runn_project_show_place (RunnProject *self, const char *path, guint line, guint column);
 

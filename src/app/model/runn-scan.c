@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 
+#include "runn-disk.h"
 #include "runn-runner-kinds.h"
 
 RunnSnapshot *
@@ -22,6 +23,7 @@ void
 runn_snapshot_free (RunnSnapshot *self)
 {
   g_free (self->directory);
+  g_strfreev (self->kept_folders);
   g_hash_table_unref (self->unsaved);
   g_free (self);
 }
@@ -136,6 +138,13 @@ is_real_directory (const char *path)
   return g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode);
 }
 
+static gboolean
+is_kept (Walk *walk, const char *path)
+{
+  GStrv kept = walk->snapshot->kept_folders;
+  return kept != NULL && g_strv_contains ((const char *const *) kept, path);
+}
+
 static RunnDigest *
 read_folder (Walk *walk, const char *path)
 {
@@ -153,7 +162,7 @@ read_folder (Walk *walk, const char *path)
   const char *name;
   while (!g_cancellable_is_cancelled (walk->cancellable) && (name = g_dir_read_name (directory)))
     {
-      if (name[0] == '.' || g_str_equal (name, "node_modules"))
+      if (runn_is_hidden_name (name))
         continue;
       g_autofree char *child_path = g_build_filename (path, name, NULL);
       g_autoptr (RunnDigest) child = NULL;
@@ -161,7 +170,8 @@ read_folder (Walk *walk, const char *path)
         child = read_folder (walk, child_path);
       else if (runn_is_yaml_name (name))
         child = read_file (walk, child_path);
-      if (child != NULL && (child->children == NULL || child->children->len > 0))
+      if (child != NULL &&
+          (child->children == NULL || child->children->len > 0 || is_kept (walk, child_path)))
         g_ptr_array_add (folder->children, g_steal_pointer (&child));
     }
   g_ptr_array_sort (folder->children, compare_entries);

@@ -10,6 +10,7 @@ typedef struct
   char *directory;
   RunnScopes scopes;
   GHashTable *unsaved; /* path to GBytes */
+  GStrv kept_folders;  /* listed even with no YAML in them; nullable */
 } RunnSnapshot;
 
 RunnSnapshot *runn_snapshot_new (const char *directory, RunnScopes scopes);

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "runn-document.h"
-
 static GtkWindow *
 get_window (gpointer widget)
 {
@@ -20,23 +18,89 @@ runn_show_error (GtkWidget *parent, const char *heading, const char *message)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
+/* A task's data is the documents that are still to save. */
+static RunnDocument *
+get_current (GTask *task)
+{
+  return ((GPtrArray *) g_task_get_task_data (task))->pdata[0];
+}
+
 static void save_next (GTask *task_take);
+static void saved_cb (GObject *object, GAsyncResult *result, gpointer user_data);
+
+static void
+chosen_cb (GtkFileChooser *chooser, int response, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (chooser);
+  g_object_unref (chooser);
+  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_peek_path (file) != NULL)
+    runn_document_save_as_async (get_current (task), g_file_peek_path (file), saved_cb,
+                                 g_object_ref (task));
+  else
+    g_task_return_boolean (task, FALSE);
+}
+
+static void
+choose_place (GTask *task_take)
+{
+  const char *path = runn_document_get_path (get_current (task_take));
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *parent = g_path_get_dirname (path);
+  g_autoptr (GFile) folder = g_file_new_for_path (parent);
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (_("Save As"), get_window (g_task_get_source_object (task_take)),
+                                      GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  if (g_file_test (parent, G_FILE_TEST_IS_DIR))
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), folder, NULL);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  g_signal_connect (chooser, "response", G_CALLBACK (chosen_cb), task_take);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+failure_response_cb (AdwMessageDialog *dialog, const char *response, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  g_signal_handlers_disconnect_by_data (dialog, task);
+  if (g_str_equal (response, "save-as"))
+    choose_place (g_steal_pointer (&task));
+  else
+    g_task_return_boolean (task, FALSE);
+}
+
+static void
+explain_failure (GTask *task_take, const GError *error)
+{
+  g_autofree char *name =
+      g_filename_display_basename (runn_document_get_path (get_current (task_take)));
+  g_autofree char *heading = g_strdup_printf (_("Could Not Save “%s”"), name);
+  const char *cause =
+      g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOSPC) ? _("The disk is full.")
+                                                                : error->message;
+  g_autofree char *body = g_strdup_printf (
+      _("%s\n\nThe file on disk is untouched, and your changes are still here."), cause);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (get_window (g_task_get_source_object (task_take)), heading, body));
+  adw_message_dialog_add_response (dialog, "close", _("_Close"));
+  adw_message_dialog_add_response (dialog, "save-as", _("Save _As…"));
+  g_signal_connect (dialog, "response", G_CALLBACK (failure_response_cb), task_take);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
 
 static void
 saved_cb (GObject *object, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (GTask) task = user_data;
+  GTask *task = user_data;
   g_autoptr (GError) error = NULL;
-  RunnDocument *document = RUNN_DOCUMENT (object);
-  if (runn_document_save_finish (document, result, &error))
+  if (!runn_document_save_finish (RUNN_DOCUMENT (object), result, &error))
     {
-      save_next (g_steal_pointer (&task));
+      explain_failure (task, error);
       return;
     }
-  g_autofree char *name = g_filename_display_basename (runn_document_get_path (document));
-  g_autofree char *heading = g_strdup_printf (_("Could Not Save “%s”"), name);
-  runn_show_error (g_task_get_source_object (task), heading, error->message);
-  g_task_return_boolean (task, FALSE);
+  g_ptr_array_remove_index (g_task_get_task_data (task), 0);
+  save_next (task);
 }
 
 static void
@@ -45,12 +109,9 @@ save_next (GTask *task_take)
   g_autoptr (GTask) task = task_take;
   GPtrArray *documents = g_task_get_task_data (task);
   if (documents->len == 0)
-    {
-      g_task_return_boolean (task, TRUE);
-      return;
-    }
-  g_autoptr (RunnDocument) document = g_ptr_array_steal_index (documents, 0);
-  runn_document_save_async (document, saved_cb, g_steal_pointer (&task));
+    g_task_return_boolean (task, TRUE);
+  else
+    runn_document_save_async (get_current (task), saved_cb, g_object_ref (task));
 }
 
 static GTask *
@@ -76,11 +137,22 @@ runn_save_documents_async (GtkWidget *parent,
   save_next (create_task (parent, documents, callback, user_data));
 }
 
+void
+runn_save_document_as (GtkWidget *parent, RunnDocument *document)
+{
+  g_autoptr (GPtrArray) documents = g_ptr_array_new ();
+  g_ptr_array_add (documents, document);
+  choose_place (create_task (parent, documents, NULL, NULL));
+}
+
 static void
 response_cb (AdwMessageDialog *dialog, const char *response, gpointer user_data)
 {
   g_autoptr (GTask) task = user_data;
   g_signal_handlers_disconnect_by_data (dialog, task);
+  GPtrArray *documents = g_task_get_task_data (task);
+  for (guint i = 0; g_str_equal (response, "discard") && i < documents->len; i++)
+    runn_document_discard (documents->pdata[i]);
   if (g_str_equal (response, "save"))
     save_next (g_steal_pointer (&task));
   else
