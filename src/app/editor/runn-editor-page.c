@@ -154,6 +154,24 @@ runn_editor_page_get_view (RunnEditorPage *self)
   return self->view;
 }
 
+/* A view and its gutter renderers hold each other, and with them the document. */
+static void
+empty_gutter (GtkSourceView *view)
+{
+  GtkSourceGutter *gutter = gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT);
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (gutter))) != NULL;)
+    gtk_source_gutter_remove (gutter, GTK_SOURCE_GUTTER_RENDERER (child));
+}
+
+static void
+runn_editor_page_dispose (GObject *object)
+{
+  RunnEditorPage *self = RUNN_EDITOR_PAGE (object);
+  if (self->view != NULL)
+    empty_gutter (g_steal_pointer (&self->view));
+  G_OBJECT_CLASS (runn_editor_page_parent_class)->dispose (object);
+}
+
 static void
 runn_editor_page_finalize (GObject *object)
 {
@@ -166,6 +184,7 @@ static void
 runn_editor_page_class_init (RunnEditorPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  G_OBJECT_CLASS (klass)->dispose = runn_editor_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = runn_editor_page_finalize;
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
