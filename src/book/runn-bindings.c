@@ -253,3 +253,17 @@ runn_bindings_apply (const RunnBindings *self, RunnValue *names, RunnEval *eval,
     }
   return result;
 }
+
+RunnValue *
+runn_bindings_foresee (const RunnBindings *self, RunnValue *names, RunnEval *eval)
+{
+  RunnValue *result = runn_value_ref (names);
+  for (guint i = 0; i < self->length; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      RunnValue *more = apply_entry (self, &self->entries[i], result, eval, &error);
+      if (more != NULL)
+        runn_value_replace (&result, more);
+    }
+  return result;
+}

@@ -240,6 +240,7 @@ runn_step_frame_note_callers_secrets (RunnStepFrame *self)
 
       RunnView view = caller->frame.view;
       view.current = record;
+      runn_view_foresee_names (&view, caller->step);
       runn_view_note_secrets (&view);
       runn_value_replace (&record, runn_pass_to_record (caller->pass));
       runn_store_assign (store, &real);

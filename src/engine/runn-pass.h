@@ -100,6 +100,8 @@ RunnValue *runn_view_look_up (const RunnView *self, RunnValue *name);
 RunnValue *runn_view_to_map (const RunnView *self);
 /* Evaluates the runbook's `secrets` into the mask. */
 void runn_view_note_secrets (const RunnView *self);
+/* Binds what it can of @step's `bind`, asking nothing. The caller puts the real names back. */
+void runn_view_foresee_names (const RunnView *self, const RunnStep *step);
 /* What the including step records. */
 RunnValue *runn_pass_to_record (RunnPass *self);
 

@@ -341,6 +341,25 @@ note_secrets (RunnStepFrame *self)
   runn_step_frame_note_callers_secrets (self);
 }
 
+static gboolean
+may_bind_a_secret (RunnStepFrame *self)
+{
+  return self->step->bind != NULL &&
+         (self->pass->book->secrets->len > 0 || self->pass->parent != NULL);
+}
+
+/* For what has to be shown though `bind` has not run. */
+static void
+note_coming_secrets (RunnStepFrame *self)
+{
+  if (!may_bind_a_secret (self))
+    return;
+  RunnValue *real = runn_value_ref (self->pass->store.names);
+  runn_view_foresee_names (&self->frame.view, self->step);
+  note_secrets (self);
+  runn_value_replace (&self->pass->store.names, real);
+}
+
 RunnProgress
 runn_step_frame_main_done (RunnFrame *frame)
 {
@@ -390,10 +409,10 @@ run_dump (RunnFrame *frame)
       ensure_record (self);
     }
 
-  gboolean may_bind_a_secret =
-      self->step->bind != NULL && (self->pass->book->secrets->len > 0 ||
-                                   (self->pass->parent != NULL && self->dump.file == NULL));
-  if (!may_bind_a_secret)
+  /* A file cannot wait, as `bind` may read it. */
+  if (self->dump.file != NULL)
+    note_coming_secrets (self);
+  if (self->dump.file != NULL || !may_bind_a_secret (self))
     release (self);
   return runn_frame_go_to (frame, frame->outcome == RUNN_OUTCOME_FAILURE ? end_round : run_bind);
 }
@@ -477,6 +496,8 @@ static RunnProgress
 end_round (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
+  if (!self->has_released)
+    note_coming_secrets (self);
   release (self);
   /* A report quotes the step's source, though it may have failed before its runner saw it. */
   if (frame->outcome == RUNN_OUTCOME_FAILURE)

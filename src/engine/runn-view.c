@@ -2,6 +2,7 @@
 
 #include "runn-pass.h"
 
+#include "runn-bindings.h"
 #include "runn-cookie-jar.h"
 #include "runn-vars.h"
 
@@ -139,6 +140,16 @@ runn_view_note_secrets (const RunnView *self)
       if (secret != NULL)
         runn_mask_add (self->pass->suite->mask, secret, runn_expr_get_source (secrets->pdata[i]));
     }
+}
+
+void
+runn_view_foresee_names (const RunnView *self, const RunnStep *step)
+{
+  if (step->bind == NULL)
+    return;
+  g_auto (RunnEval) eval = runn_view_new_eval (self);
+  RunnValue **names = &self->pass->store.names;
+  runn_value_replace (names, runn_bindings_foresee (step->bind, *names, &eval));
 }
 
 RunnView
