@@ -255,12 +255,22 @@ read_file_keys (RunnParser *self, const RunnYamlNode *map, GError **error)
          runn_parser_read_bool (self, map, "trace", &book->trace, error);
 }
 
+static gboolean
+names_stdin (RunnText *text)
+{
+  for (const char *at = runn_text_get_data (text); (at = strstr (at, "runn")) != NULL; at++)
+    if (g_str_has_prefix (at + 4 + strspn (at + 4, "?.['\""), "stdin"))
+      return TRUE;
+  return FALSE;
+}
+
 static RunnBook *
 read_book (RunnParser *outer, const RunnYamlNode *map, const char *file, GError **error)
 {
   g_autoptr (RunnBook) book = runn_book_new ();
   runn_book_keep (book, runn_yaml_ref (outer->yaml), (GDestroyNotify) runn_yaml_unref);
   book->is_inline = outer->book != NULL;
+  book->reads_stdin = book->is_inline ? outer->book->reads_stdin : names_stdin (outer->text);
   book->node = map;
   book->text = outer->text;
   book->path = (char *) runn_text_get_path (outer->text);

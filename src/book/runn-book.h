@@ -116,6 +116,7 @@ struct _RunnBook
   char *directory; /* absolute */
   RunnText *text;
   gboolean is_inline;
+  gboolean reads_stdin; /* its text names `runn.stdin` */
 
   char *desc; /* never NULL: a missing one has its default */
   gboolean has_desc;

@@ -78,6 +78,7 @@ runn_book_add_layer (RunnBook *base, RunnBook *layer, gboolean is_overlay, GErro
   book->condition = upper->condition.expr != NULL ? upper->condition : lower->condition;
   book->interval =
       upper->interval != 0 || holds (upper, "interval") ? upper->interval : lower->interval;
+  book->reads_stdin |= layer->reads_stdin;
   if (is_overlay)
     overlay_settings (book, layer);
 

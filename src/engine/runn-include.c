@@ -136,6 +136,8 @@ start_include (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
   g_autoptr (GError) error = NULL;
+  /* It may be the first to want standard input, as `parent.runn.stdin`. */
+  runn_suite_get_runn (self->pass->suite, self->included);
   g_autoptr (RunnValue) parent = runn_view_to_map (&frame->view);
   g_autoptr (RunnValue) caller =
       runn_run_check_depth (frame->run, &error) ? describe_caller (self, parent, &error) : NULL;

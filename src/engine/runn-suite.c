@@ -207,20 +207,14 @@ runn_suite_read_vars (RunnSuite *self, RunnBook *book, GError **error)
 RunnValue *
 runn_suite_get_runn (RunnSuite *self, const RunnBook *book)
 {
-  if (self->options.read_stdin == NULL)
+  /* Reading waits for the end of input, so `runn.i` or an include must not set it off. */
+  if (self->options.read_stdin == NULL || !book->reads_stdin)
     return self->runn;
 
-  /* Reading waits for the end of input, so `runn.i` or an include must not set it off. */
-  for (const char *at = runn_text_get_data (book->text); (at = strstr (at, "runn")) != NULL; at++)
-    if (g_str_has_prefix (at + 4 + strspn (at + 4, "?.['\""), "stdin"))
-      {
-        RunnValue *input = self->options.read_stdin (self->options.user_data);
-        self->options.read_stdin = NULL;
-        runn_value_replace (
-            &self->runn,
-            runn_map_with (self->runn, "stdin", input != NULL ? input : runn_value_null ()));
-        break;
-      }
+  RunnValue *input = self->options.read_stdin (self->options.user_data);
+  self->options.read_stdin = NULL;
+  runn_value_replace (
+      &self->runn, runn_map_with (self->runn, "stdin", input != NULL ? input : runn_value_null ()));
   return self->runn;
 }
 
