@@ -56,51 +56,45 @@ runn_view_look_up (const RunnView *self, RunnValue *name)
 }
 
 static void
-put_all (RunnBuilder *builder, RunnValue *map)
-{
-  for (gsize i = 0; i < runn_value_get_length (map); i++)
-    runn_builder_put_entry (builder, runn_map_get_key (map, i),
-                            runn_value_ref (runn_map_get_value (map, i)));
-}
-
-static void
-put_if_set (RunnBuilder *builder, const char *key, RunnValue *value)
+set_name (RunnValue **map, const char *name, RunnValue *value)
 {
   if (!runn_value_is_nothing (value))
-    runn_builder_put (builder, key, runn_value_ref (value));
+    runn_value_replace (map, runn_map_with (*map, name, runn_value_ref (value)));
 }
 
 static void
-put_store (RunnBuilder *builder, RunnPass *pass)
+add_unbound (RunnValue **map, RunnValue *entries)
 {
-  put_all (builder, pass->store.names);
-  put_if_set (builder, "vars", pass->store.vars);
-  put_if_set (builder, "steps", pass->store.steps);
-  put_if_set (builder, "env", runn_loader_get_environment (pass->suite->loader));
-  put_if_set (builder, "cookies", get_cookies (pass));
+  for (gsize i = 0; i < runn_value_get_length (entries); i++)
+    if (runn_map_lookup (*map, runn_map_get_key (entries, i)) == NULL)
+      set_name (map, runn_value_get_string (runn_map_get_key (entries, i)),
+                runn_map_get_value (entries, i));
 }
 
+/* It shares the bound names, so that its cost does not grow with their number. */
 RunnValue *
 runn_pass_to_record (RunnPass *self)
 {
-  g_auto (RunnBuilder) builder = RUNN_BUILDER_INIT;
-  put_store (&builder, self);
-  return runn_value_with_role (runn_builder_end_map (&builder), RUNN_ROLE_INCLUDE);
+  RunnValue *map = runn_value_ref (self->store.names);
+  set_name (&map, "vars", self->store.vars);
+  set_name (&map, "steps", self->store.steps);
+  set_name (&map, "env", runn_loader_get_environment (self->suite->loader));
+  set_name (&map, "cookies", get_cookies (self));
+  return runn_value_with_role (map, RUNN_ROLE_INCLUDE);
 }
 
 RunnValue *
 runn_view_to_map (const RunnView *self)
 {
   RunnPass *pass = self->pass;
-  g_auto (RunnBuilder) builder = RUNN_BUILDER_INIT;
-  put_all (&builder, runn_suite_get_functions (pass->suite));
-  put_all (&builder, pass->groups);
-  put_store (&builder, pass);
-  put_if_set (&builder, "i", self->round);
-  put_if_set (&builder, "parent", pass->parent);
-  put_if_set (&builder, "needs", pass->needs);
-  put_if_set (&builder, "runn", runn_suite_get_runn (pass->suite, pass->book));
-  return runn_value_with_role (runn_builder_end_map (&builder), RUNN_ROLE_INCLUDE);
+  RunnValue *map = runn_pass_to_record (pass);
+  add_unbound (&map, pass->groups);
+  add_unbound (&map, runn_suite_get_functions (pass->suite));
+  set_name (&map, "i", self->round);
+  set_name (&map, "parent", pass->parent);
+  set_name (&map, "needs", pass->needs);
+  set_name (&map, "runn", runn_suite_get_runn (pass->suite, pass->book));
+  return runn_value_with_role (map, RUNN_ROLE_INCLUDE);
 }
 
 static RunnValue *
@@ -168,13 +162,6 @@ runn_view_release (RunnView *self)
   g_clear_pointer (&self->current, runn_value_unref);
   g_clear_pointer (&self->previous, runn_value_unref);
   g_clear_pointer (&self->round, runn_value_unref);
-}
-
-static void
-set_name (RunnValue **map, const char *name, RunnValue *value)
-{
-  if (!runn_value_is_nothing (value))
-    runn_value_replace (map, runn_map_with (*map, name, runn_value_ref (value)));
 }
 
 /* Its own record, or else that of the step before, is the only one that a view can be about. */
