@@ -157,7 +157,8 @@ add_slot (RunnPass *self,
           RunnValue *definition,
           GError **error)
 {
-  RunnRunnerSetup setup = { name, self->suite->loader, self->book, self->suite->pool };
+  RunnRunnerSetup setup = { name, self->suite->loader, self->book, self->store.vars,
+                            self->suite->pool };
   RunnRunner *runner = kind->create (definition, &setup, error);
   if (runner == NULL)
     {

@@ -9,7 +9,8 @@ typedef struct _RunnRunnerSetup
 {
   const char *name;
   RunnLoader *loader;
-  RunnBook *book; /* files in the definition are relative to it */
+  RunnBook *book;  /* files in the definition are relative to it */
+  RunnValue *vars; /* of that runbook */
   /* Shared by all runners of a run, for connection pools: strings to GObjects, both owned by it. */
   GHashTable *pool;
 } RunnRunnerSetup;

@@ -176,7 +176,7 @@ gboolean
 runn_mock_route_answer (RunnMockRoute *self,
                         RunnValue *request,
                         const char *raw_path,
-                        RunnValue *environment,
+                        RunnValue *given_names,
                         RunnMockReply *reply,
                         GError **error)
 {
@@ -188,8 +188,7 @@ runn_mock_route_answer (RunnMockRoute *self,
     return TRUE;
 
   g_autoptr (RunnValue) names =
-      runn_map_new (RUNN_ROLE_NONE, "request", runn_map_with (request, "params", params), "env",
-                    runn_value_ref (environment), NULL);
+      runn_map_with (given_names, "request", runn_map_with (request, "params", params));
   g_auto (RunnEval) eval = { .host = &host, .user_data = names };
   if (self->condition != NULL)
     {

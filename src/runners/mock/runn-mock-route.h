@@ -25,7 +25,7 @@ void runn_mock_route_check (const RunnYamlNode *route, RunnNotes *notes);
 gboolean runn_mock_route_answer (RunnMockRoute *self,
                                  RunnValue *request,
                                  const char *raw_path,
-                                 RunnValue *environment,
+                                 RunnValue *given_names,
                                  RunnMockReply *reply,
                                  GError **error);
 

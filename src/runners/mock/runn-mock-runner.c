@@ -18,7 +18,7 @@ struct _RunnMockRunner
   GInetAddress *address;
   int port;
   GPtrArray *routes;
-  RunnValue *environment;
+  RunnValue *names; /* what its expressions see besides `request` */
   SoupServer *server;
   GSource *listening;
 };
@@ -137,8 +137,8 @@ request_cb (SoupServer *server,
   g_auto (RunnMockReply) reply = { 0 };
   guint tried = 0;
   while (tried < self->routes->len && reply.status == 0 && error == NULL)
-    runn_mock_route_answer (self->routes->pdata[tried++], request, raw_path, self->environment,
-                            &reply, &error);
+    runn_mock_route_answer (self->routes->pdata[tried++], request, raw_path, self->names, &reply,
+                            &error);
 
   if (error != NULL)
     send_text (message, SOUP_STATUS_INTERNAL_SERVER_ERROR,
@@ -224,7 +224,7 @@ runn_mock_runner_finalize (GObject *object)
   stop (self);
   g_clear_object (&self->address);
   g_ptr_array_unref (self->routes);
-  runn_value_replace (&self->environment, NULL);
+  runn_value_replace (&self->names, NULL);
   G_OBJECT_CLASS (runn_mock_runner_parent_class)->finalize (object);
 }
 
@@ -284,7 +284,8 @@ static RunnRunner *
 create (RunnValue *definition, const RunnRunnerSetup *setup, GError **error)
 {
   g_autoptr (RunnMockRunner) self = g_object_new (RUNN_TYPE_MOCK_RUNNER, NULL);
-  self->environment = runn_value_ref (runn_loader_get_environment (setup->loader));
+  self->names = runn_map_new (RUNN_ROLE_NONE, "vars", runn_value_ref (setup->vars), "env",
+                              runn_value_ref (runn_loader_get_environment (setup->loader)), NULL);
   if (!read_address (self, runn_map_get_string (definition, "mock"), error) ||
       !read_routes (self, runn_map_get (definition, "routes"), error))
     return NULL;
