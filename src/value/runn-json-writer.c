@@ -82,6 +82,12 @@ static void
 write_list (Writer *self, RunnValue *list, guint depth)
 {
   gsize length = runn_value_get_length (list);
+  if (length == 0 && runn_value_get_role (list) == RUNN_ROLE_ROWS &&
+      self->style & RUNN_JSON_NO_ROWS_AS_NULL)
+    {
+      g_string_append (self->out, "null");
+      return;
+    }
   g_string_append_c (self->out, '[');
   for (gsize i = 0; i < length; i++)
     {

@@ -16,8 +16,9 @@ typedef enum
   RUNN_JSON_INDENT = 1 << 0, /* two spaces */
   RUNN_JSON_SORT_KEYS = 1 << 1,
   RUNN_JSON_ESCAPE_HTML = 1 << 2, /* < > & as \u003c and so on */
+  RUNN_JSON_NO_ROWS_AS_NULL = 1 << 3,
   /* What requests, `toJSON` and `dump` write. */
-  RUNN_JSON_CANONICAL = RUNN_JSON_SORT_KEYS | RUNN_JSON_ESCAPE_HTML,
+  RUNN_JSON_CANONICAL = RUNN_JSON_SORT_KEYS | RUNN_JSON_ESCAPE_HTML | RUNN_JSON_NO_ROWS_AS_NULL,
 } RunnJsonStyle;
 
 /* Bytes become base64, times RFC 3339, durations nanoseconds, functions "[func]", and invalid UTF-8
