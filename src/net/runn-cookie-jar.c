@@ -83,13 +83,28 @@ is_same_cookie (RunnValue *a, RunnValue *b)
          runn_value_equal (runn_map_get (a, "path"), runn_map_get (b, "path"));
 }
 
+/* The same cookie under another key of `cookies`, such as from another port, stays there to be
+ * read, but is no longer sent. */
 static RunnValue *
-with_entry (RunnValue *jar, RunnValue *entry_take)
+with_entry (RunnValue *old_jar, RunnValue *entry_take)
 {
+  g_autoptr (RunnValue) jar = runn_value_ref (old_jar);
   gsize length = runn_value_get_length (jar);
+  gsize place = length;
   for (gsize i = 0; i < length; i++)
-    if (is_same_cookie (runn_list_get (jar, i), entry_take))
-      return runn_list_with_item (jar, i, entry_take);
+    {
+      RunnValue *old = runn_list_get (old_jar, i);
+      if (!is_same_cookie (old, entry_take))
+        continue;
+      if (runn_value_equal (get_field (old, "Domain"), get_field (entry_take, "Domain")))
+        place = i;
+      else
+        runn_value_replace (
+            &jar, runn_list_with_item (jar, i,
+                                       runn_map_with (old, "is_replaced", runn_value_bool (TRUE))));
+    }
+  if (place < length)
+    return runn_list_with_item (jar, place, entry_take);
   if (length < MAX_COOKIES)
     return runn_list_with_appended (jar, entry_take);
 
@@ -130,6 +145,8 @@ is_path_within (const char *path, const char *prefix)
 static gboolean
 goes_to (RunnValue *entry, const RunnHttpUrl *url)
 {
+  if (runn_map_get (entry, "is_replaced") != NULL)
+    return FALSE;
   const char *domain = runn_map_get_string (entry, "domain");
   if (runn_value_is_true (runn_map_get (entry, "is_host_only"))
           ? !g_str_equal (url->host, domain)
