@@ -19,7 +19,7 @@ typedef enum
 /* Literal text, then an expression unless it is the last piece. */
 typedef struct
 {
-  char *text;
+  GString *text;
   RunnExpr *expr;
   guint offset; /* of the expression in the written string */
 } Piece;
@@ -38,7 +38,7 @@ static void
 piece_clear (gpointer data)
 {
   Piece *piece = data;
-  g_free (piece->text);
+  g_string_free (piece->text, TRUE);
   g_clear_pointer (&piece->expr, runn_expr_unref);
 }
 
@@ -68,8 +68,10 @@ is_dynamic (RunnValue *value)
     case RUNN_VALUE_STRING:
       {
         const char *text = runn_value_get_string (value);
-        return strstr (text, "{{") != NULL || strstr (text, "\\{\\{") != NULL ||
-               strstr (text, "\\}\\}") != NULL;
+        gsize length = runn_value_get_length (value);
+        return memmem (text, length, "{{", 2) != NULL ||
+               memmem (text, length, "\\{\\{", 4) != NULL ||
+               memmem (text, length, "\\}\\}", 4) != NULL;
       }
     case RUNN_VALUE_LIST:
       for (gsize i = 0; i < runn_value_get_length (value); i++)
@@ -87,7 +89,7 @@ is_dynamic (RunnValue *value)
 }
 
 /* `\{\{` and `\}\}` stand for the braces, and one more backslash before them for themselves. */
-static char *
+static GString *
 unescape (const char *at, const char *end)
 {
   GString *text = g_string_sized_new (end - at);
@@ -106,7 +108,7 @@ unescape (const char *at, const char *end)
         g_string_append (text, escape[1] == '{' ? "{{" : "}}");
       at = escape + 4;
     }
-  return g_string_free (text, FALSE);
+  return text;
 }
 
 static GArray *
@@ -152,7 +154,7 @@ has_outer_quotes (const char *start, const char *end, gboolean is_parameter)
   /* In `'a' {{ x }} 'b'` the first quote does not pair with the last. */
   g_autoptr (GArray) pieces = split (start, start + 1, end - 1);
   for (guint i = 0; i < pieces->len; i++)
-    if (strchr (g_array_index (pieces, Piece, i).text, *start) != NULL)
+    if (strchr (g_array_index (pieces, Piece, i).text->str, *start) != NULL)
       return FALSE;
   return pieces->len > 1;
 }
@@ -330,7 +332,7 @@ expand_text (const RunnTemplate *self, RunnEval *eval, RunnTemplateFault *fault,
   for (guint i = 0; i < self->pieces->len; i++)
     {
       const Piece *piece = &g_array_index (self->pieces, Piece, i);
-      g_string_append (text, piece->text);
+      g_string_append_len (text, piece->text->str, (gssize) piece->text->len);
       if (piece->expr == NULL)
         break;
       g_autoptr (RunnValue) value = evaluate_piece (self, piece, eval, &origin, fault, error);
