@@ -13,7 +13,8 @@ engine_parts += static_library(
     'runn-routed-address.c',
     'runn-soup-exchange.c',
     'runn-soup-listener.c',
-    'runn-soup-transport.c',
+    'runn-soup-sockets.c',
+  'runn-soup-transport.c',
   ),
   dependencies: [net_dep, soup_dep],
 )

@@ -4,18 +4,22 @@
 
 #include "runn-error.h"
 #include "runn-http-headers.h"
+#include "runn-soup-sockets.h"
 
 #define READ_SIZE ((gsize) 16 << 10)
 /* After so much of a body, the other sources of the main context get a turn. */
 #define BYTES_PER_TURN ((gsize) 4 << 20)
+#define HANG_UP_CHECK_MILLISECONDS 100
 
 typedef struct
 {
+  SoupSession *session;
   SoupMessage *message;
   RunnHttpRequest request;
   const RunnTlsSettings *tls;
   GTlsCertificateFlags certificate_faults;
   gboolean has_started;
+  gboolean has_hung_up;
   GCancellable *cancellable;
   GInputStream *stream;
   RunnHttpReply reply;
@@ -161,13 +165,30 @@ wait_for (Exchange *self, GSource *source_take, GSourceFunc func)
   g_source_attach (source, g_main_context_get_thread_default ());
 }
 
+/* libsoup does not tell an HTTP/2 body that its connection has died, so a silent one is looked at
+ * now and then. After a hang-up it gets one more wait, for the data that came before. */
+static void
+wait_for_data (Exchange *self, gboolean is_silent)
+{
+  GSource *source = g_pollable_input_stream_create_source (G_POLLABLE_INPUT_STREAM (self->stream),
+                                                           self->cancellable);
+  if (soup_message_get_http_version (self->message) == SOUP_HTTP_2_0)
+    {
+      g_autoptr (GSource) timer = g_timeout_source_new (HANG_UP_CHECK_MILLISECONDS);
+      g_source_set_dummy_callback (timer);
+      g_source_add_child_source (source, timer);
+      self->has_hung_up = is_silent && runn_soup_has_hung_up (self->session, self->message);
+    }
+  wait_for (self, source, G_SOURCE_FUNC (readable_cb));
+}
+
 static void
 read_body (Exchange *self)
 {
   GError *error = NULL;
-  gsize turn_end = self->reply.body->len + BYTES_PER_TURN;
+  gsize length_before = self->reply.body->len;
   while (read_some (self, &error) > 0)
-    if (self->reply.body->len > turn_end)
+    if (self->reply.body->len > length_before + BYTES_PER_TURN)
       {
         wait_for (self, g_idle_source_new (), idle_cb);
         return;
@@ -175,12 +196,15 @@ read_body (Exchange *self)
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
     {
-      g_error_free (error);
-      wait_for (self,
-                g_pollable_input_stream_create_source (G_POLLABLE_INPUT_STREAM (self->stream),
-                                                       self->cancellable),
-                G_SOURCE_FUNC (readable_cb));
-      return;
+      g_clear_error (&error);
+      gboolean is_silent = self->reply.body->len == length_before;
+      if (!is_silent || !self->has_hung_up)
+        {
+          wait_for_data (self, is_silent);
+          return;
+        }
+      g_set_error_literal (&error, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
+                           "the server closed the connection");
     }
   if (error != NULL && error->domain != RUNN_ERROR)
     g_prefix_error (&error,
@@ -308,6 +332,7 @@ runn_soup_exchange_start (SoupSession *session,
 {
   Exchange *self = g_new (Exchange, 1);
   *self = (Exchange){
+    .session = session,
     .message = g_object_ref (message),
     .request = *request,
     .tls = tls,
@@ -327,6 +352,9 @@ runn_soup_exchange_start (SoupSession *session,
     }
   g_signal_connect (message, "starting", G_CALLBACK (starting_cb), self);
   if (request->url->is_secure)
-    g_signal_connect (message, "accept-certificate", G_CALLBACK (accept_certificate_cb), self);
+    {
+      g_signal_connect (message, "accept-certificate", G_CALLBACK (accept_certificate_cb), self);
+      runn_soup_track_socket (session, message);
+    }
   soup_session_send_async (session, message, G_PRIORITY_DEFAULT, cancellable, sent_cb, self);
 }
