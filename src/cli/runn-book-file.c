@@ -76,3 +76,10 @@ runn_insertion_print_notes (const RunnInsertion *insertion, RunnConsole *console
   for (GStrv note = insertion->notes; *note != NULL; note++)
     runn_console_note (console, NULL, "note", *note);
 }
+
+gboolean
+runn_looks_like_runbook (RunnText *text)
+{
+  return g_regex_match_simple ("^[\"']?(steps|runners)[\"']? *:|^(desc|labels) *:(?s:.*)^step *:",
+                               runn_text_get_data (text), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}

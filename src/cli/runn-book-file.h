@@ -26,4 +26,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RunnBookFile, runn_book_file_clear)
 RunnValue *runn_environment_new (void);
 void runn_insertion_print_notes (const RunnInsertion *insertion, RunnConsole *console);
 
+/* A folder also holds data, API descriptions and other tools' files. */
+gboolean runn_looks_like_runbook (RunnText *text);
+
 G_END_DECLS

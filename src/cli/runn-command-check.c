@@ -2,6 +2,7 @@
 
 #include "runn-commands.h"
 
+#include "runn-book-file.h"
 #include "runn-diagnostics.h"
 #include "runn-error.h"
 #include "runn-json.h"
@@ -149,14 +150,6 @@ fix (Check *self, RunnText *text, GBytes *contents)
   return g_steal_pointer (&fixed);
 }
 
-/* A folder also holds data, API descriptions and other tools' files. */
-static gboolean
-looks_like_runbook (RunnText *text)
-{
-  return g_regex_match_simple ("^[\"']?(steps|runners)[\"']? *:|^(desc|labels) *:(?s:.*)^step *:",
-                               runn_text_get_data (text), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-}
-
 static void
 check_file (Check *self, const char *path, gboolean is_named)
 {
@@ -171,7 +164,7 @@ check_file (Check *self, const char *path, gboolean is_named)
       return;
     }
   g_autoptr (RunnText) written = runn_text_new (path, contents);
-  if (!is_named && !looks_like_runbook (written))
+  if (!is_named && !runn_looks_like_runbook (written))
     {
       g_hash_table_remove (self->files, file);
       return;

@@ -8,6 +8,7 @@ int runn_command_check (RunnOptions *options, RunnConsole *console, GError **err
 int runn_command_completion (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_help (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_list (RunnOptions *options, RunnConsole *console, GError **error);
+int runn_command_lsp (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_new (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_record (RunnOptions *options, RunnConsole *console, GError **error);
 int runn_command_rprof (RunnOptions *options, RunnConsole *console, GError **error);

@@ -73,6 +73,7 @@ typedef enum
   RUNN_IN_COMPLETION = 1 << 3,
   RUNN_IN_HELP = 1 << 4,
   RUNN_IN_CHECK = 1 << 8,
+  RUNN_IN_LSP = 1 << 9,
   RUNN_IN_NEW = 1 << 10,
   RUNN_IN_RECORD = 1 << 11,
   RUNN_IN_ALL = 0xffff,

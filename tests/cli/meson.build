@@ -6,3 +6,10 @@ test(
   env: test_env,
   protocol: 'tap',
 )
+test(
+  'lsp',
+  find_program('python3'),
+  args: [files('test-lsp.py'), runn_cli],
+  suite: 'cli',
+  env: test_env,
+)

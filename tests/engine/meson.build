@@ -16,6 +16,7 @@ foreach name : [
   'json',
   'net',
   'net-fetch',
+  'openapi',
   'plan',
   'remote',
   'runners',
