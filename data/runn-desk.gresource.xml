@@ -8,6 +8,7 @@
     <file>ui/runn-editor-page.ui</file>
     <file>ui/runn-editor-pane.ui</file>
     <file>ui/runn-inspector.ui</file>
+    <file>ui/runn-rename-popover.ui</file>
     <file>ui/runn-status-bar.ui</file>
     <file>ui/runn-tree-menus.ui</file>
     <file>ui/runn-tree-pane.ui</file>

@@ -227,9 +227,10 @@ breaks_yaml (RunnText *before, RunnText *after)
   return original != NULL;
 }
 
-RunnText *
-runn_diagnostics_fix_all (RunnText *text, RunnLoader *loader, guint *fix_count)
+GPtrArray *
+runn_diagnostics_collect_fixes (RunnText *text, RunnLoader *loader, guint *fix_count)
 {
+  GPtrArray *edits = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_edit_free);
   g_autoptr (RunnText) current = runn_text_ref (text);
   *fix_count = 0;
   for (guint round = 0; round < MAX_FIX_ROUNDS;)
@@ -245,8 +246,22 @@ runn_diagnostics_fix_all (RunnText *text, RunnLoader *loader, guint *fix_count)
       *fix_count += count;
       runn_text_unref (current);
       current = g_steal_pointer (&fixed);
+      g_ptr_array_add (edits, g_steal_pointer (&edit));
     }
-  return g_steal_pointer (&current);
+  return edits;
+}
+
+RunnText *
+runn_diagnostics_fix_all (RunnText *text, RunnLoader *loader, guint *fix_count)
+{
+  g_autoptr (GPtrArray) edits = runn_diagnostics_collect_fixes (text, loader, fix_count);
+  RunnText *current = runn_text_ref (text);
+  for (guint i = 0; i < edits->len; i++)
+    {
+      g_autoptr (RunnText) before = current;
+      current = runn_edit_apply (edits->pdata[i], before);
+    }
+  return current;
 }
 
 const char *

@@ -31,6 +31,8 @@ GPtrArray *runn_diagnose (RunnText *text, RunnLoader *loader);
 
 /* @text with every safe fix made, and those that the fixes bring to light. */
 RunnText *runn_diagnostics_fix_all (RunnText *text, RunnLoader *loader, guint *fix_count);
+/* The same as RunnEdits, each of the result of the one before. */
+GPtrArray *runn_diagnostics_collect_fixes (RunnText *text, RunnLoader *loader, guint *fix_count);
 
 const char *runn_severity_get_name (RunnSeverity severity); /* "error", "warning" or "hint" */
 

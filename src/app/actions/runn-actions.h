@@ -15,6 +15,7 @@ typedef struct
   void (*update) (RunnWindow *window);
 } RunnActionTopic;
 
+extern const RunnActionTopic runn_code_actions;
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
 extern const RunnActionTopic runn_run_actions;

@@ -7,12 +7,24 @@
 #include "runn-display.h"
 
 static void
-setup_cb (GtkListItemFactory *factory, GtkListItem *item)
+fix_cb (GtkListItem *item, GtkWidget *button)
+{
+  RunnNotice *notice = gtk_list_item_get_item (item);
+  RunnProject *project = g_object_get_data (G_OBJECT (button), "project");
+  runn_project_fix (project, notice);
+}
+
+static void
+setup_cb (GtkListItemFactory *factory, GtkListItem *item, RunnProject *project)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
   gtk_box_append (box, gtk_image_new ());
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0F, "hexpand", TRUE, "ellipsize",
                                      PANGO_ELLIPSIZE_END, NULL));
+  GtkWidget *button = gtk_button_new_with_label (_("Fix"));
+  g_object_set_data (G_OBJECT (button), "project", project);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (fix_cb), item, G_CONNECT_SWAPPED);
+  gtk_box_append (box, button);
   gtk_box_append (box,
                   g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START, "css-classes",
                                 (const char *[]){ "dim-label", "numeric", NULL }, NULL));
@@ -38,18 +50,20 @@ bind_cb (GtkListItemFactory *factory, GtkListItem *item, RunnProject *project)
   GtkWidget *box = gtk_list_item_get_child (item);
   GtkWidget *icon = gtk_widget_get_first_child (box);
   GtkWidget *label = gtk_widget_get_next_sibling (icon);
-  gboolean is_error = notice->kind == RUNN_NOTICE_ERROR;
   g_autofree char *masked = runn_project_dup_masked (project, notice->message);
   g_autofree char *message = runn_dup_shortened (masked, strlen (masked), 1000);
   g_autofree char *place = describe_place (project, notice);
 
-  runn_image_show (GTK_IMAGE (icon), is_error ? "runn-failed-symbolic" : "dialog-warning-symbolic",
-                   is_error ? "error" : "warning");
-  runn_widget_set_accessible_label (icon, is_error ? _("Error") : _("Warning"));
+  runn_image_show_notice (GTK_IMAGE (icon), notice->kind);
   gtk_widget_set_tooltip_text (label, message);
-  gtk_label_set_text (GTK_LABEL (label), g_strdelimit (message, "\r\n", ' '));
+  runn_label_show_prose (GTK_LABEL (label), g_strdelimit (message, "\r\n", ' '));
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), place);
   runn_row_set_accessible_label (box, message);
+
+  GtkWidget *button = gtk_widget_get_next_sibling (label);
+  g_autofree char *fix_title = runn_project_dup_masked (project, notice->fix_title);
+  gtk_widget_set_visible (button, notice->fix != NULL);
+  gtk_widget_set_tooltip_text (button, fix_title);
 }
 
 static void

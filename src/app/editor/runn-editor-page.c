@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-assistance.h"
 #include "runn-display.h"
-#include "runn-notice-marks.h"
 #include "runn-status-gutter.h"
 
 struct _RunnEditorPage
@@ -109,12 +109,6 @@ runn_editor_page_go_to (RunnEditorPage *self, guint line, guint column)
 }
 
 static void
-update_marks (RunnEditorPage *self)
-{
-  runn_mark_notices (self->document, runn_project_get_notices (self->project));
-}
-
-static void
 state_changed_cb (RunnEditorPage *self)
 {
   RunnDocumentState state = runn_document_get_state (self->document);
@@ -128,7 +122,6 @@ state_changed_cb (RunnEditorPage *self)
       adw_status_page_set_description (self->error_page, markup);
     }
   runn_editor_page_go_to (self, self->wanted_line, self->wanted_column);
-  update_marks (self);
 }
 
 static void
@@ -219,8 +212,7 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   g_signal_connect_object (self->buffer, "mark-set", G_CALLBACK (mark_set_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (project, "listed", G_CALLBACK (follow_cursor), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (runn_project_get_notices (project), "items-changed",
-                           G_CALLBACK (update_marks), self, G_CONNECT_SWAPPED);
+  runn_assistance_attach (self->view, project, document);
   state_changed_cb (self);
   return GTK_WIDGET (self);
 }

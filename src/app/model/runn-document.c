@@ -627,11 +627,26 @@ runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter)
               runn_text_get_length (text));
 }
 
+RunnSpan
+runn_document_get_selection (RunnDocument *self)
+{
+  GtkTextIter start, end;
+  gtk_text_buffer_get_selection_bounds (self->buffer, &start, &end);
+  return (RunnSpan){ runn_document_get_offset (self, &start),
+                     runn_document_get_offset (self, &end) };
+}
+
+gboolean
+runn_document_has_text (RunnDocument *self, RunnText *text)
+{
+  return text == self->text || g_str_equal (runn_text_get_data (text),
+                                            runn_text_get_data (runn_document_get_text (self)));
+}
+
 gboolean
 runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit)
 {
-  if (self->base == NULL ||
-      !g_str_equal (runn_text_get_data (text), runn_text_get_data (runn_document_get_text (self))))
+  if (self->base == NULL || !runn_document_has_text (self, text))
     return FALSE;
 
   /* From the last to the first, so that each leaves the places of the rest as they are. */

@@ -43,8 +43,11 @@ GBytes *runn_document_dup_contents (RunnDocument *self);        /* what saving w
 
 /* The buffer as it is now; the same text until it changes. Spans are in this. */
 RunnText *runn_document_get_text (RunnDocument *self);
+gboolean runn_document_has_text (RunnDocument *self,
+                                 RunnText *text); /* or one that reads the same */
 void runn_document_get_iter (RunnDocument *self, GtkTextIter *iter, guint offset);
 guint runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter);
+RunnSpan runn_document_get_selection (RunnDocument *self); /* empty at the cursor */
 /* As one undoable step. FALSE, and nothing changes, if the buffer is no longer @text. */
 gboolean runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit);
 

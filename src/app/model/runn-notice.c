@@ -12,6 +12,9 @@ runn_notice_finalize (GObject *object)
   RunnNotice *self = RUNN_NOTICE (object);
   g_free (self->message);
   g_free (self->path);
+  g_free (self->fix_title);
+  g_clear_pointer (&self->text, runn_text_unref);
+  g_clear_pointer (&self->fix, runn_edit_free);
   G_OBJECT_CLASS (runn_notice_parent_class)->finalize (object);
 }
 
@@ -39,6 +42,8 @@ runn_notice_new (RunnNoticeKind kind,
   if (text != NULL)
     {
       self->path = g_canonicalize_filename (runn_text_get_path (text), directory);
+      self->text = runn_text_ref (text);
+      self->span = span;
       runn_text_locate (text, span.start, &self->line, &self->column);
     }
   return self;
@@ -55,6 +60,21 @@ runn_notice_new_for_error (RunnNoticeKind kind,
   RunnNotice *self = runn_notice_new (kind, error->message, directory, text, span);
   if (text == NULL)
     self->path = g_strdup (path);
+  return self;
+}
+
+RunnNotice *
+runn_notice_new_for_diagnostic (RunnDiagnostic *diagnostic, RunnText *text)
+{
+  static const RunnNoticeKind kinds[] = {
+    [RUNN_SEVERITY_ERROR] = RUNN_NOTICE_ERROR,
+    [RUNN_SEVERITY_WARNING] = RUNN_NOTICE_WARNING,
+    [RUNN_SEVERITY_HINT] = RUNN_NOTICE_HINT,
+  };
+  RunnNotice *self = runn_notice_new (kinds[diagnostic->severity], diagnostic->message, NULL, text,
+                                      diagnostic->span);
+  self->fix_title = g_steal_pointer (&diagnostic->fix_title);
+  self->fix = g_steal_pointer (&diagnostic->fix);
   return self;
 }
 

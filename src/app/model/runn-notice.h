@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "runn-text.h"
+#include "runn-diagnostics.h"
 
 G_BEGIN_DECLS
 
@@ -10,6 +10,7 @@ typedef enum
 {
   RUNN_NOTICE_ERROR,
   RUNN_NOTICE_WARNING,
+  RUNN_NOTICE_HINT, /* shown only in the editor */
 } RunnNoticeKind;
 
 /* One line of the Problems list. It never changes, so any thread may make it. */
@@ -24,6 +25,11 @@ struct _RunnNotice
   char *path;   /* absolute; NULL if it has no place */
   guint line;   /* from 1; 0 for a whole file */
   guint column; /* from 1 */
+
+  RunnText *text; /* the revision that @span and @fix are of; nullable */
+  RunnSpan span;
+  char *fix_title;
+  RunnEdit *fix; /* nullable */
 };
 
 /* @text is nullable, and its path may be relative to @directory. */
@@ -37,6 +43,8 @@ RunnNotice *runn_notice_new_for_error (RunnNoticeKind kind,
                                        const GError *error,
                                        const char *directory,
                                        const char *path);
+/* Takes the fix from @diagnostic. The path of @text is absolute. */
+RunnNotice *runn_notice_new_for_diagnostic (RunnDiagnostic *diagnostic, RunnText *text);
 gboolean runn_notice_equal (gconstpointer a, gconstpointer b);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include "runn-project.h"
 
 #include "runn-folder-watch.h"
+#include "runn-review.h"
 #include "runn-scopes.h"
 
 #define SCAN_DELAY_MS 150
@@ -14,7 +15,9 @@ struct _RunnProject
   RunnItem *root;
   RunnItemSelection *selection;
   GPtrArray *documents;
+  GHashTable *reviews; /* RunnDocument to RunnReview */
   GListStore *notices;
+  GListStore *hints;
 
   GPtrArray *kept_folders; /* ends in NULL */
   char *wanted_path;       /* to select once it is listed */
@@ -63,6 +66,37 @@ has_notices (GListModel *list, GPtrArray *notices)
   return TRUE;
 }
 
+static void
+show_notices (GListStore *store, GPtrArray *notices)
+{
+  GListModel *shown = G_LIST_MODEL (store);
+  if (!has_notices (shown, notices))
+    g_list_store_splice (store, 0, g_list_model_get_n_items (shown), notices->pdata, notices->len);
+}
+
+/* The review of an open document speaks for its file, and the scan for all others. */
+static void
+collect_file_notices (RunnProject *self, GPtrArray *notices, GPtrArray *hints)
+{
+  g_autoptr (GHashTable) reviewed = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < self->documents->len; i++)
+    {
+      RunnDocument *document = self->documents->pdata[i];
+      GPtrArray *found = runn_review_get_notices (g_hash_table_lookup (self->reviews, document));
+      if (found == NULL || !g_hash_table_add (reviewed, (char *) runn_document_get_path (document)))
+        continue;
+      for (guint j = 0; j < found->len; j++)
+        g_ptr_array_add (RUNN_NOTICE (found->pdata[j])->kind == RUNN_NOTICE_HINT ? hints : notices,
+                         g_object_ref (found->pdata[j]));
+    }
+  for (guint i = 0; self->scan != NULL && i < self->scan->notices->len; i++)
+    {
+      RunnNotice *notice = self->scan->notices->pdata[i];
+      if (notice->path == NULL || !g_hash_table_contains (reviewed, notice->path))
+        g_ptr_array_add (notices, g_object_ref (notice));
+    }
+}
+
 /* What loading finds is kept up to date by the scan, so a run's copy of it is left out. */
 static void
 update_notices (RunnProject *self)
@@ -79,13 +113,21 @@ update_notices (RunnProject *self)
       else
         g_ptr_array_insert (notices, 0, g_steal_pointer (&notice));
     }
-  for (guint i = 0; self->scan != NULL && i < self->scan->notices->len; i++)
-    g_ptr_array_add (notices, g_object_ref (self->scan->notices->pdata[i]));
 
-  GListModel *shown = G_LIST_MODEL (self->notices);
-  if (!has_notices (shown, notices))
-    g_list_store_splice (self->notices, 0, g_list_model_get_n_items (shown), notices->pdata,
-                         notices->len);
+  g_autoptr (GPtrArray) hints = g_ptr_array_new_with_free_func (g_object_unref);
+  collect_file_notices (self, notices, hints);
+  show_notices (self->notices, notices);
+  show_notices (self->hints, hints);
+}
+
+static void
+add_review (RunnProject *self, RunnDocument *document)
+{
+  RunnReview *review = runn_review_new (self, document);
+  g_hash_table_insert (self->reviews, document, review);
+  g_signal_connect_object (review, "changed", G_CALLBACK (update_notices), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (runn_review_queue), review,
+                           G_CONNECT_SWAPPED);
 }
 
 static gboolean
@@ -268,6 +310,7 @@ add_document (RunnProject *self, RunnDocument *document)
   g_signal_connect_object (document, "moved", G_CALLBACK (documents_changed), self,
                            G_CONNECT_SWAPPED);
   g_ptr_array_add (self->documents, document);
+  add_review (self, document);
   documents_changed (self);
   return document;
 }
@@ -317,7 +360,9 @@ runn_project_close_document (RunnProject *self, RunnDocument *document)
 {
   g_signal_handlers_disconnect_by_data (document, self);
   g_signal_handlers_disconnect_by_data (runn_document_get_buffer (document), self);
+  g_hash_table_remove (self->reviews, document);
   g_ptr_array_remove (self->documents, document);
+  update_notices (self);
   documents_changed (self);
 }
 
@@ -335,6 +380,14 @@ void
 runn_project_show_place (RunnProject *self, const char *path, guint line, guint column)
 {
   g_signal_emit (self, show_place_signal, 0, path, line, column);
+}
+
+void
+runn_project_fix (RunnProject *self, RunnNotice *notice)
+{
+  g_autoptr (RunnNotice) kept = g_object_ref (notice);
+  runn_project_show_place (self, kept->path, kept->line, kept->column);
+  runn_document_apply (runn_project_open_document (self, kept->path), kept->text, kept->fix);
 }
 
 RunnScopes
@@ -385,6 +438,12 @@ runn_project_get_notices (RunnProject *self)
   return G_LIST_MODEL (self->notices);
 }
 
+GListModel *
+runn_project_get_hints (RunnProject *self)
+{
+  return G_LIST_MODEL (self->hints);
+}
+
 char *
 runn_project_dup_masked (RunnProject *self, const char *text)
 {
@@ -407,6 +466,8 @@ runn_project_finalize (GObject *object)
   g_clear_object (&self->run);
   g_clear_object (&self->last_target);
   g_clear_object (&self->notices);
+  g_clear_object (&self->hints);
+  g_hash_table_unref (self->reviews);
   g_clear_object (&self->selection);
   g_clear_object (&self->root);
   g_clear_object (&self->settings);
@@ -432,6 +493,8 @@ runn_project_init (RunnProject *self)
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   self->kept_folders = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
+  self->hints = g_list_store_new (RUNN_TYPE_NOTICE);
+  self->reviews = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
   self->selection = runn_item_selection_new ();
   self->watch = runn_folder_watch_new ();
   g_signal_connect_object (self->watch, "changed", G_CALLBACK (folder_changed_cb), self,

@@ -23,6 +23,7 @@ RunnItem *runn_project_get_root (RunnProject *self);
 RunnItemSelection *runn_project_get_selection (RunnProject *self);
 RunnRunModel *runn_project_get_run (RunnProject *self);
 GListModel *runn_project_get_notices (RunnProject *self); /* the last run's, then the files' */
+GListModel *runn_project_get_hints (RunnProject *self);   /* of the open documents */
 /* Makes any text from a runbook fit for a widget. NULL gives "". */
 char *runn_project_dup_masked (RunnProject *self, const char *text);
 
@@ -39,6 +40,8 @@ void runn_project_keep_folder (RunnProject *self, const char *path);
 void runn_project_select_path (RunnProject *self, const char *path);
 /* Asks the editor to go there. Lines and columns count from 1; line 0 leaves the cursor be. */
 void runn_project_show_place (RunnProject *self, const char *path, guint line, guint column);
+/* Goes to a notice of an open document and makes its fix, unless the text has changed since. */
+void runn_project_fix (RunnProject *self, RunnNotice *notice);
 
 /* The folder as now edited, for making a loader on any thread. */
 RunnSnapshot *runn_project_take_snapshot (RunnProject *self);

@@ -52,6 +52,37 @@ runn_image_show_status (GtkImage *image, RunnStatus status)
 }
 
 void
+runn_image_show_notice (GtkImage *image, RunnNoticeKind kind)
+{
+  const char *const looks[][3] = {
+    [RUNN_NOTICE_ERROR] = {
+        "runn-failed-symbolic", "error", _("Error") },
+        [RUNN_NOTICE_WARNING] = { "dialog-warning-symbolic", "warning", _("Warning") },
+                                  [RUNN_NOTICE_HINT] = { "dialog-information-symbolic", "dim-label",
+                                                         _("Hint") },
+                                  };
+  runn_image_show (image, looks[kind][0], looks[kind][1]);
+  runn_widget_set_accessible_label (image, looks[kind][2]);
+}
+
+void
+runn_label_show_prose (GtkLabel *label, const char *text)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  for (const char *open, *close; (open = strchr (text, '`')) && (close = strchr (open + 1, '`'));
+       text = close + 1)
+    {
+      PangoAttribute *code = pango_attr_family_new ("monospace");
+      code->start_index = g_string_append_len (plain, text, open - text)->len;
+      code->end_index = g_string_append_len (plain, open + 1, close - open - 1)->len;
+      pango_attr_list_insert (attributes, code);
+    }
+  gtk_label_set_text (label, g_string_append (plain, text)->str);
+  gtk_label_set_attributes (label, attributes);
+}
+
+void
 runn_label_show_optional (GtkLabel *label, const char *text)
 {
   gtk_label_set_text (label, text ? text : "");
