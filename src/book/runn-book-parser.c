@@ -304,8 +304,13 @@ runn_loader_parse (RunnLoader *loader, RunnText *text, const char *file, GError 
 {
   g_autoptr (RunnYaml) yaml =
       runn_yaml_read (text, runn_interpolate, runn_loader_get_environment (loader), error);
-  if (yaml == NULL)
-    return NULL;
+  return yaml == NULL ? NULL : runn_loader_parse_yaml (loader, yaml, file, error);
+}
+
+RunnBook *
+runn_loader_parse_yaml (RunnLoader *loader, RunnYaml *yaml, const char *file, GError **error)
+{
+  RunnText *text = runn_yaml_get_text (yaml);
   const RunnYamlNode *root = runn_yaml_get_root (yaml);
   if (root->kind != RUNN_YAML_MAP && !runn_value_is_nothing (root->value))
     {

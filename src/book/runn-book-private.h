@@ -67,6 +67,9 @@ runn_parser_make_tree (RunnParser *self, const RunnYamlNode *node, RunnTemplateS
 RunnBook *
 runn_book_add_layer (RunnBook *base, RunnBook *layer, gboolean is_overlay, GError **error);
 
+/* runn_loader_parse() of a document whose `${…}` are already replaced. */
+RunnBook *
+runn_loader_parse_yaml (RunnLoader *loader, RunnYaml *yaml, const char *file, GError **error);
 /* Lends the one expression that the loader keeps for this source. */
 RunnExpr *runn_loader_intern (RunnLoader *self, const char *source);
 /* Reads a path that is relative to the working directory; checks the scopes. */

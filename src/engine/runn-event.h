@@ -26,7 +26,11 @@ struct _RunnTrail
   char *root_id;        /* of a root runbook; else NULL */
   gboolean is_sent;   /* a step that the debugger sent out of turn; it is no part of the verdict */
   gboolean is_ad_hoc; /* a sent step that was given as text; its book holds nothing else */
+  guint64 serial;     /* unique in the process, and higher for a trail that is made later */
 };
+
+/* Whether it, or a step that led to it, has is_sent. FALSE for NULL. */
+gboolean runn_trail_is_out_of_turn (const RunnTrail *self);
 
 RunnTrail *runn_trail_ref (RunnTrail *self);
 void runn_trail_unref (RunnTrail *self);

@@ -53,6 +53,7 @@ typedef struct
   RunnEvent *event;
   RunnLoader *loader;
   RunnValue *redeemed; /* the names that have been taken out of the vault */
+  gboolean has_read_env;
 } Scope;
 
 static RunnValue *
@@ -64,6 +65,7 @@ look_up (RunnValue *name, gpointer user_data)
   guint levels = g_str_equal (word, "steps")
                      ? 2
                      : g_str_equal (word, "current") || g_str_equal (word, "previous");
+  scope->has_read_env |= g_str_equal (word, "env");
   if (value == NULL || levels == 0)
     return value;
 
@@ -114,7 +116,7 @@ RunnEvaluation *
 runn_event_evaluate (RunnEvent *self, const char *source, RunnLoader *loader, RunnMaskStyle style)
 {
   static const RunnEvalHost host = { .look_up = look_up, .read_file = read_file };
-  Scope scope = { self, loader, runn_value_empty_map () };
+  Scope scope = { self, loader, runn_value_empty_map (), FALSE };
   g_auto (RunnEval) eval = { .host = &host, .user_data = &scope };
   g_autoptr (RunnExpr) expr = runn_expr_new (source, -1, RUNN_EXPR_BARE);
   g_autoptr (GError) error = NULL;
@@ -126,7 +128,9 @@ runn_event_evaluate (RunnEvent *self, const char *source, RunnLoader *loader, Ru
   result->error = error == NULL ? NULL : runn_mask_text (self->mask, error->message, style);
   result->explanation =
       explanation == NULL ? NULL : runn_event_mask_explanation (self, explanation, style);
-  result->is_unknown = self->is_recorded && explanation != NULL && reads_stand_in (explanation);
+  result->is_unknown = self->is_recorded && explanation != NULL &&
+     (scope.has_read_env || reads_stand_in (explanation) ||
+      (explanation->children->len == 0 && holds_stand_in (value)));
   runn_value_unref (scope.redeemed);
   return result;
 }

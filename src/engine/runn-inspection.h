@@ -22,7 +22,7 @@ typedef struct
   char *error;
   RunnSpan error_span;          /* in the source */
   RunnExplanation *explanation; /* NULL for a syntax error */
-  gboolean is_unknown;          /* in a recorded run, it read a value that was stored masked */
+  gboolean is_unknown;          /* in a recorded run, it read `env` or a masked value */
 } RunnEvaluation;
 
 void runn_evaluation_free (RunnEvaluation *self);

@@ -99,6 +99,8 @@ mask_value (const Walk *self, RunnValue *value, gboolean is_credential, guint de
 {
   if (depth > 2 * RUNN_MAX_DEPTH)
     return runn_value_new_string (runn_mask_get_stand_in (self->style), -1);
+  if (runn_value_get_role (value) == RUNN_ROLE_TICKET)
+    return runn_value_ref (value);
   if (runn_value_is (value, RUNN_VALUE_LIST))
     return mask_list (self, value, is_credential, depth);
   if (runn_value_is (value, RUNN_VALUE_MAP))

@@ -5,6 +5,8 @@
 RunnTrail *
 runn_trail_new (RunnTrail trail)
 {
+  static gsize count;
+  trail.serial = g_atomic_pointer_add (&count, 1) + 1;
   if (trail.parent != NULL)
     runn_trail_ref (trail.parent);
   runn_book_ref (trail.book);
@@ -31,6 +33,14 @@ void
 runn_trail_unref (RunnTrail *self)
 {
   g_atomic_rc_box_release_full (self, runn_trail_clear);
+}
+
+gboolean
+runn_trail_is_out_of_turn (const RunnTrail *self)
+{
+  while (self != NULL && !self->is_sent)
+    self = self->parent;
+  return self != NULL;
 }
 
 static void

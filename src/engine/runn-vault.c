@@ -93,8 +93,8 @@ open_file (RunnVault *self)
   return self->file >= 0 && g_unlink (name) == 0;
 }
 
-static gboolean
-has_parsed_body (RunnValue *value)
+gboolean
+runn_record_has_parsed_body (RunnValue *value)
 {
   RunnValue *body = runn_map_get (value, "body");
   return runn_value_get_role (value) == RUNN_ROLE_RECORD &&
@@ -102,11 +102,20 @@ has_parsed_body (RunnValue *value)
          (runn_value_is (body, RUNN_VALUE_MAP) || runn_value_is (body, RUNN_VALUE_LIST));
 }
 
+RunnValue *
+runn_record_parse_body (RunnValue *raw)
+{
+  gsize length = runn_value_get_length (raw);
+  const char *json = runn_skip_byte_order_mark (runn_value_get_string (raw), &length);
+  RunnValue *body = runn_json_read_first (json, length, &length, NULL);
+  return body != NULL ? body : runn_value_null ();
+}
+
 static gboolean
 spill_oldest (RunnVault *self)
 {
   Item item = g_array_index (self->items, Item, self->oldest);
-  item.lacks_body = has_parsed_body (item.value);
+  item.lacks_body = runn_record_has_parsed_body (item.value);
   g_autoptr (RunnValue) content = item.lacks_body
                                       ? runn_map_with (item.value, "body", runn_value_null ())
                                       : runn_value_ref (item.value);
@@ -190,12 +199,8 @@ read_item (RunnVault *self, const Item *item, guint position)
   RunnValue *value = runn_value_unpack (data->str);
   if (item->lacks_body)
     {
-      RunnValue *raw = runn_map_get (value, "rawBody");
-      gsize length = runn_value_get_length (raw);
-      const char *json = runn_skip_byte_order_mark (runn_value_get_string (raw), &length);
-      RunnValue *body = runn_json_read_first (json, length, &length, NULL);
-      runn_value_replace (&value,
-                          runn_map_with (value, "body", body != NULL ? body : runn_value_null ()));
+      RunnValue *body = runn_record_parse_body (runn_map_get (value, "rawBody"));
+      runn_value_replace (&value, runn_map_with (value, "body", body));
     }
   return value;
 }

@@ -22,4 +22,8 @@ RunnValue *runn_vault_put_entries (RunnVault *self, RunnValue *record);
 /* @value with the tickets of its first @levels of lists and maps redeemed. It may read the disk. */
 RunnValue *runn_vault_get (RunnVault *self, RunnValue *value, guint levels);
 
+/* Whether @value is a reply whose `body` need not be kept, as its `rawBody` gives it again. */
+gboolean runn_record_has_parsed_body (RunnValue *value);
+RunnValue *runn_record_parse_body (RunnValue *raw); /* null if it is not JSON */
+
 G_END_DECLS

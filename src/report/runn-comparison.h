@@ -14,7 +14,7 @@ typedef enum
 /* A value that differs. Masked with dots. */
 typedef struct
 {
-  char *path;        /* `outcome`, `request.headers.Accept[0]`, `current.res.body.items[2].id` */
+  char *path;        /* `outcome`, `problem`, `request.query`, `current.res.body.items[2].id` */
   RunnValue *before; /* NULL where only the other run has it */
   RunnValue *after;
 } RunnChange;

@@ -10,6 +10,8 @@ G_BEGIN_DECLS
 #define RUNN_HISTORY_DEFAULT_SIZE (G_GUINT64_CONSTANT (200) << 20)
 #define RUNN_HISTORY_MAX_RUNS 100
 
+/* Where they are kept; it need not exist. */
+char *runn_history_dup_folder (const char *directory);
 /* An unused path for runn_run_writer_new(), in a folder that now exists. */
 char *runn_history_new_path (const char *directory, GError **error);
 /* RunnRunSummary, the newest first. Files that cannot be read are left out. */

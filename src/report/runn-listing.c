@@ -10,9 +10,8 @@ look_up (RunnValue *name, gpointer names)
   return runn_map_lookup (names, name);
 }
 
-/* Nothing runs, so these are the secrets that `${NAME}` can have put into the runbook's text. */
-static void
-add_secrets (RunnMask *mask, const RunnBook *book, RunnValue *environment)
+void
+runn_listing_add_secrets (RunnMask *mask, const RunnBook *book, RunnValue *environment)
 {
   static const RunnEvalHost host = { .look_up = look_up };
 
@@ -56,7 +55,7 @@ runn_listing_new (const RunnPlan *plan, RunnValue *environment)
   g_autoptr (RunnMask) mask = runn_mask_new ();
 
   for (guint i = 0; i < plan->entries->len; i++)
-    add_secrets (mask, ((RunnPlanEntry *) plan->entries->pdata[i])->book, environment);
+    runn_listing_add_secrets (mask, ((RunnPlanEntry *) plan->entries->pdata[i])->book, environment);
   for (guint i = 0; i < plan->entries->len; i++)
     runn_builder_add (&items, describe (plan->entries->pdata[i], mask));
   return runn_builder_end_list (&items);

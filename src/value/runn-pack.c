@@ -180,3 +180,40 @@ runn_value_weigh (RunnValue *value, gsize enough)
     weight += runn_value_weigh (runn_list_get (items, i), enough - weight);
   return weight;
 }
+
+gboolean
+runn_value_is_parsed (RunnValue *value)
+{
+  return value->storage == RUNN_STORAGE_ARENA;
+}
+
+gboolean
+runn_value_has_one_owner (RunnValue *value)
+{
+  return value->storage == RUNN_STORAGE_HEAP && g_atomic_int_get (&value->count) == 1;
+}
+
+gsize
+runn_value_count_shared (RunnValue *a, RunnValue *b)
+{
+  if (a->kind == RUNN_VALUE_MAP)
+    {
+      gsize keys = runn_value_count_shared (a->map.keys, b->map.keys);
+      gsize values = runn_value_count_shared (a->map.values, b->map.values);
+      return MIN (keys, values);
+    }
+  if (a == b)
+    return a->list.length;
+  if (a->list.shift != b->list.shift)
+    return a->list.shift > b->list.shift ? runn_value_count_shared (runn_list_slots (a)[0], b)
+                                         : runn_value_count_shared (a, runn_list_slots (b)[0]);
+
+  gsize slots = MIN (runn_list_count_slots (a), runn_list_count_slots (b));
+  gsize same = 0;
+  while (same < slots && runn_list_slots (a)[same] == runn_list_slots (b)[same])
+    same++;
+  gsize count = same << a->list.shift;
+  if (a->list.shift > 0 && same < slots)
+    count += runn_value_count_shared (runn_list_slots (a)[same], runn_list_slots (b)[same]);
+  return MIN (count, MIN (a->list.length, b->list.length));
+}
