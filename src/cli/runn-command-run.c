@@ -87,11 +87,12 @@ runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
     return EXIT_FAILURE;
 
   runn_input_connect (&setup.suite, console);
-  setup.suite.wants_details =
-      options->capture != NULL || (runn_outputs_get_needs (outputs) & RUNN_RESULTS_PAYLOADS) != 0;
+  setup.suite.wants_details = options->capture != NULL;
+  runn_outputs_ask_for_events (outputs, &setup.suite);
 
   g_autoptr (RunnSuite) suite = runn_suite_new (setup.loader, setup.plan, &setup.suite, error);
-  if (suite == NULL || !runn_outputs_open (outputs, error))
+  if (suite == NULL ||
+      !runn_outputs_open (outputs, suite, runn_loader_get_directory (setup.loader), error))
     return EXIT_FAILURE;
   return run_suite (suite, &setup, outputs, options, console, error);
 }

@@ -4,9 +4,12 @@
 
 #include "runn-error.h"
 #include "runn-reports.h"
+#include "runn-run-file.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct
 {
@@ -22,15 +25,17 @@ static const ReportKind kinds[] = {
   { "markdown", runn_report_write_markdown, RUNN_RESULTS_PLAIN, TRUE },
   { "tap", runn_report_write_tap, RUNN_RESULTS_PLAIN, TRUE },
   { "json", runn_report_write_json, RUNN_RESULTS_PLAIN, TRUE },
+  { "run", NULL, RUNN_RESULTS_PLAIN, TRUE },
   { "github", runn_report_write_github, RUNN_RESULTS_PLAIN, FALSE },
 };
 
 typedef struct
 {
-  RunnReportWriter write;
-  const char *path; /* NULL for the stream */
+  RunnReportWriter write; /* NULL for a run file */
+  const char *path;       /* NULL for the stream */
   FILE *file;
   RunnStream stream;
+  RunnRunWriter *run_writer;
 } Output;
 
 struct _RunnOutputs
@@ -75,13 +80,16 @@ add_report (RunnOutputs *self, const char *request, RunnStream stream, GError **
 
   if (kind == NULL)
     return FALSE;
+  if (kind->write == NULL && (*path == '\0' || g_str_equal (path, "-")))
+    return runn_options_refuse (error, "report", "name a file, as in run:ci" RUNN_RUN_FILE_SUFFIX);
   if (kind->needs_file && *path == '\0')
     return runn_options_refuse (
         error, "report", "name a file, as in %s:FILE, or %s:- for standard output", name, name);
 
   gboolean is_printed = *path == '\0' || g_str_equal (path, "-");
   self->needs |= kind->needs;
-  return add_output (self, (Output){ kind->write, is_printed ? NULL : path, NULL, stream }, error);
+  return add_output (self, (Output){ kind->write, is_printed ? NULL : path, NULL, stream, NULL },
+                     error);
 }
 
 RunnOutputs *
@@ -110,7 +118,11 @@ void
 runn_outputs_free (RunnOutputs *self)
 {
   for (guint i = 0; i < self->outputs->len; i++)
-    g_clear_pointer (&g_array_index (self->outputs, Output, i).file, fclose);
+    {
+      Output *output = &g_array_index (self->outputs, Output, i);
+      g_clear_pointer (&output->file, fclose);
+      g_clear_pointer (&output->run_writer, runn_run_writer_free);
+    }
   g_array_unref (self->outputs);
   g_free (self);
 }
@@ -121,6 +133,15 @@ runn_outputs_get_needs (RunnOutputs *self)
   return self->needs;
 }
 
+void
+runn_outputs_ask_for_events (RunnOutputs *self, RunnSuiteOptions *options)
+{
+  options->wants_details |= (self->needs & RUNN_RESULTS_PAYLOADS) != 0;
+  for (guint i = 0; i < self->outputs->len; i++)
+    if (g_array_index (self->outputs, Output, i).write == NULL)
+      options->wants_details = options->explains_passes = options->keeps_stores = TRUE;
+}
+
 static gboolean
 fail_to_write (const Output *output, GError **error)
 {
@@ -129,13 +150,31 @@ fail_to_write (const Output *output, GError **error)
   return FALSE;
 }
 
+/* A run file is renamed into place, which must never happen to a device, a pipe or a link. */
+static gboolean
+start_run_file (Output *output, RunnSuite *suite, const char *directory, GError **error)
+{
+  struct stat status;
+  if (lstat (output->path, &status) == 0 && !S_ISREG (status.st_mode))
+    return runn_options_refuse (error, "report", "%s is not an ordinary file", output->path);
+
+  g_autofree char *folder = g_path_get_dirname (output->path);
+  if (g_mkdir_with_parents (folder, 0777) != 0 || access (folder, W_OK) != 0 ||
+      (unlink (output->path) != 0 && errno != ENOENT))
+    return fail_to_write (output, error);
+  output->run_writer = runn_run_writer_new (suite, directory, output->path);
+  return TRUE;
+}
+
 gboolean
-runn_outputs_open (RunnOutputs *self, GError **error)
+runn_outputs_open (RunnOutputs *self, RunnSuite *suite, const char *directory, GError **error)
 {
   for (guint i = 0; i < self->outputs->len; i++)
     {
       Output *output = &g_array_index (self->outputs, Output, i);
-      if (output->path == NULL)
+      if (output->write == NULL && !start_run_file (output, suite, directory, error))
+        return FALSE;
+      if (output->write == NULL || output->path == NULL)
         continue;
 
       g_autofree char *folder = g_path_get_dirname (output->path);
@@ -166,6 +205,12 @@ runn_outputs_write (RunnOutputs *self, RunnResults *results, RunnConsole *consol
       Output *output = &g_array_index (self->outputs, Output, i);
       g_autoptr (GString) text = g_string_new (NULL);
 
+      if (output->write == NULL)
+        {
+          is_all_written &=
+              runn_run_writer_finish (output->run_writer, is_all_written ? error : NULL);
+          continue;
+        }
       output->write (results, text);
       if (output->path == NULL)
         runn_console_print (console, output->stream, text);

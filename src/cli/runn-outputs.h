@@ -13,8 +13,10 @@ void runn_outputs_free (RunnOutputs *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnOutputs, runn_outputs_free)
 
 RunnResultsFlags runn_outputs_get_needs (RunnOutputs *self);
+void runn_outputs_ask_for_events (RunnOutputs *self, RunnSuiteOptions *options);
 /* Before the run, so that a bad path shows at once and no stale report outlives a crash. */
-gboolean runn_outputs_open (RunnOutputs *self, GError **error);
+gboolean
+runn_outputs_open (RunnOutputs *self, RunnSuite *suite, const char *directory, GError **error);
 /* Writes all that can be written, and gives the first error. */
 gboolean
 runn_outputs_write (RunnOutputs *self, RunnResults *results, RunnConsole *console, GError **error);

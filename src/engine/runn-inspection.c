@@ -129,8 +129,8 @@ runn_event_evaluate (RunnEvent *self, const char *source, RunnLoader *loader, Ru
   result->explanation =
       explanation == NULL ? NULL : runn_event_mask_explanation (self, explanation, style);
   result->is_unknown = self->is_recorded && explanation != NULL &&
-     (scope.has_read_env || reads_stand_in (explanation) ||
-      (explanation->children->len == 0 && holds_stand_in (value)));
+                       (scope.has_read_env || reads_stand_in (explanation) ||
+                        (explanation->children->len == 0 && holds_stand_in (value)));
   runn_value_unref (scope.redeemed);
   return result;
 }

@@ -4,11 +4,12 @@
 
 #include "runn-diff.h"
 
-/* What differs between any two runs: UUIDs, ULIDs, ISO and HTTP dates, and loopback ports. */
+/* What differs between any two runs: UUIDs, ULIDs, ISO, HTTP and Unix times, and loopback ports. */
 #define VOLATILE_TEXT                                                                              \
   "\\b[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\\b|\\b[0-7][0-9A-HJKMNP-TV-Z]{25}\\b"  \
   "|\\b\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:?\\d\\d)?"              \
   "|\\b[A-Z][a-z]{2}, \\d\\d[ -][A-Z][a-z]{2}[ -]\\d{4} \\d\\d:\\d\\d:\\d\\d GMT"                  \
+  "|\\b(1[5-9]|2\\d)\\d{8}(\\d{3})?\\b"                                                            \
   "|(?<=127\\.0\\.0\\.1:|localhost:|\\[::1\\]:)\\d+"
 #define VOLATILE_HEADER                                                                            \
   "^(date|age|etag|expires|last-modified|content-length|server-timing|cf-ray|traceparent|"         \
@@ -63,7 +64,8 @@ blur_map (const Ignorer *self, RunnValue *map, gboolean has_headers)
       RunnValue *key = runn_map_get_key (map, i);
       RunnValue *value = runn_map_get_value (map, i);
       const char *name = runn_value_get_string (key);
-      if (runn_map_hides (map, value) || (has_headers && g_regex_match (self->header, name, 0, NULL)))
+      if (runn_map_hides (map, value) ||
+          (has_headers && g_regex_match (self->header, name, 0, NULL)))
         continue;
       gboolean is_headers = runn_value_is (value, RUNN_VALUE_MAP) && g_str_equal (name, "headers");
       runn_builder_put_entry (&entries, key,
@@ -77,7 +79,8 @@ static RunnValue *
 blur (const Ignorer *self, RunnValue *value)
 {
   g_auto (RunnBuilder) items = RUNN_BUILDER_INIT;
-  const char *text = runn_value_is (value, RUNN_VALUE_STRING) ? runn_value_get_string (value) : NULL;
+  const char *text =
+      runn_value_is (value, RUNN_VALUE_STRING) ? runn_value_get_string (value) : NULL;
   double number = runn_value_is_number (value) ? runn_value_get_double (value) : 0;
 
   if (runn_value_is (value, RUNN_VALUE_TIME) || runn_value_is (value, RUNN_VALUE_DURATION) ||
@@ -112,7 +115,9 @@ without (RunnValue *map, const char *key)
 static RunnValue *
 dup_current (RunnEvent *event)
 {
-  g_autoptr (RunnValue) record = runn_event_dup_record (event, RUNN_MASK_AS_DOTS);
+  g_autoptr (RunnValue) whole = runn_event_dup_record (event, RUNN_MASK_AS_DOTS);
+  g_autoptr (RunnValue) record =
+      runn_value_is (whole, RUNN_VALUE_MAP) ? without (whole, "outcome") : runn_value_empty_map ();
   RunnValue *reply = runn_map_get (record, "res");
   if (runn_value_is_nothing (runn_map_get (reply, "body")))
     return g_steal_pointer (&record);

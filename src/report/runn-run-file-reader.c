@@ -186,8 +186,9 @@ take_piece_cb (RunnValue *row, gpointer user_data)
 
   decode (self, row, RUNN_PIECES_DATA, &piece);
   if (base >= 0)
-    runn_value_replace (&piece, apply_changes (get_piece (self, base),
-                                               runn_row_get_number (row, RUNN_PIECES_START), piece));
+    runn_value_replace (&piece,
+                        apply_changes (get_piece (self, base),
+                                       runn_row_get_number (row, RUNN_PIECES_START), piece));
   if (piece != NULL)
     g_ptr_array_add (self->pieces, piece);
   return piece != NULL;
@@ -204,7 +205,8 @@ read_operands (RunnValue *part)
                                                 has_value ? runn_list_get (value, 0) : NULL);
 
   self->note = g_intern_string (runn_map_get_string (part, "note"));
-  self->is_diff = runn_map_get (part, "is_diff") != NULL && runn_value_is (self->value, RUNN_VALUE_STRING);
+  self->is_diff =
+      runn_map_get (part, "is_diff") != NULL && runn_value_is (self->value, RUNN_VALUE_STRING);
   for (gsize i = 0;
        runn_value_is (operands, RUNN_VALUE_LIST) && i < runn_value_get_length (operands); i++)
     g_ptr_array_add (self->children, read_operands (runn_list_get (operands, i)));

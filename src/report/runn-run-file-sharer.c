@@ -176,9 +176,9 @@ write_items (RunnSharer *self,
   gsize count = 0;
 
   for (gsize i = start; i < end; i++)
-    if (!is_map ||
-        (!runn_map_hides (value, get_item (value, i)) &&
-         (base == NULL || i >= base->length || get_item (base->value, i) != get_item (value, i))))
+    if (!is_map || (!runn_map_hides (value, get_item (value, i)) &&
+                    (base == NULL || runn_map_lookup (base->value, runn_map_get_key (value, i)) !=
+                                         get_item (value, i))))
       indexes[count++] = i;
 
   runn_codec_write_start (out, value, count);
@@ -196,18 +196,26 @@ write_items (RunnSharer *self,
     }
 }
 
-/* Where the first @length items of @value start to differ from @base; -1 if they do not extend it. */
+/* Where the first @length items of @value start to differ from @base; -1 if they do not extend it.
+ */
 static gssize
 find_changes (const Written *base, RunnValue *value, gsize length)
 {
   if (base == NULL || base->length > length ||
+      (base->length < runn_value_get_length (base->value)) !=
+          (length < runn_value_get_length (value)) ||
       runn_value_get_kind (base->value) != runn_value_get_kind (value) ||
       runn_value_get_role (base->value) != runn_value_get_role (value))
     return -1;
   gsize shared = runn_value_count_shared (base->value, value);
   for (gsize i = shared; runn_value_is (value, RUNN_VALUE_MAP) && i < base->length; i++)
-    if (runn_map_get_key (base->value, i) != runn_map_get_key (value, i))
-      return -1;
+    {
+      /* `parent` is made anew for each include, and the order of its names means nothing. */
+      RunnValue *key = runn_map_get_key (base->value, i);
+      if (key != runn_map_get_key (value, i) && (runn_value_get_role (value) != RUNN_ROLE_INCLUDE ||
+                                                 runn_map_lookup (value, key) == NULL))
+        return -1;
+    }
   return (gssize) MIN (shared, base->length);
 }
 

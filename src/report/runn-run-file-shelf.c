@@ -10,9 +10,9 @@ struct _RunnShelf
   RunnValue *environment;
   GPtrArray *books;
   GPtrArray *texts;
-  GHashTable *numbers;  /* of both */
-  GHashTable *loaded;   /* the texts that gave a runbook or a step */
-  GPtrArray *masked;    /* RunnMaskedText, by the number of its text */
+  GHashTable *numbers; /* of both */
+  GHashTable *loaded;  /* the texts that gave a runbook or a step */
+  GPtrArray *masked;   /* RunnMaskedText, by the number of its text */
 };
 
 RunnShelf *

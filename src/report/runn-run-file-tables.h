@@ -24,7 +24,7 @@ enum
   RUNN_RUN_DIRECTORY,
   RUNN_RUN_TARGETS,
   RUNN_RUN_FAILED_TARGETS,
-  RUNN_RUN_COUNTS,                             /* one for each RunnOutcome */
+  RUNN_RUN_COUNTS,                            /* one for each RunnOutcome */
   RUNN_RUN_STEP_COUNTS = RUNN_RUN_COUNTS + 3, /* likewise */
   RUNN_RUN_N_COLUMNS = RUNN_RUN_STEP_COUNTS + 3,
 };

@@ -66,14 +66,20 @@ mask_under (Walk *self, const char *key, RunnValue *value)
   return runn_value_ref (runn_map_get_value (masked, 0));
 }
 
-static guint
-count_stand_ins (const char *text)
+static char *
+drop_spaces (const char *text)
 {
-  const char *dots = runn_mask_get_stand_in (RUNN_MASK_AS_DOTS);
-  guint count = 0;
-  for (; (text = strstr (text, dots)) != NULL; text += strlen (dots))
-    count++;
-  return count;
+  g_auto (GStrv) words = g_strsplit_set (text, " \t\r\n", -1);
+  return g_strjoinv ("", words);
+}
+
+/* Whether a block or a folded scalar, past its header, spells just @value. */
+static gboolean
+spells (const char *written, const char *value)
+{
+  g_autofree char *letters = drop_spaces (written);
+  g_autofree char *expected = drop_spaces (value);
+  return g_str_equal (letters + strspn (letters, "|>+-"), expected);
 }
 
 /* For a scalar whose escapes or line breaks hide a secret from a search of its spelling. */
@@ -108,20 +114,19 @@ respell (Walk *self, const char *written, RunnValue *value, const char *key)
       g_string_replace (out, real, masked, 1);
       return g_string_free (out, FALSE);
     }
-  return count_stand_ins (masked_spelling) == count_stand_ins (masked)
-             ? g_steal_pointer (&masked_spelling)
-             : spell_anew (written, masked);
+  return spells (masked_spelling, masked) ? g_steal_pointer (&masked_spelling)
+                                          : spell_anew (written, masked);
 }
 
 /* Any other `${…}` stays as it is written: its variable may be a secret that the run never met. */
 static void
 note_substitute (Walk *self, const RunnYamlNode *node, const char *key)
 {
-  static const char *const steering[] = {
-    "if",          "test",        "loop",       "count",  "until",   "interval",
-    "minInterval", "maxInterval", "multiplier", "jitter", "timeout", "defer",
-    "force",       "skipTest",    "debug",      "trace",  NULL
-  };
+  static const char *const steering[] = { "if",         "test",     "loop",        "count",
+                                          "until",      "interval", "minInterval", "maxInterval",
+                                          "multiplier", "jitter",   "timeout",     "defer",
+                                          "force",      "skipTest", "debug",       "trace",
+                                          NULL };
   const char *source =
       runn_value_is (node->value, RUNN_VALUE_STRING) ? runn_value_get_string (node->value) : "";
   if (strstr (source, "${") == NULL || !g_strv_contains (steering, key))

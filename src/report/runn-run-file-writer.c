@@ -89,7 +89,8 @@ fill_finding (RunnRunWriter *self, const RunnFinding *finding, RunnValue **cells
   cells[RUNN_EVENTS_IS_SUMMARY] = runn_value_new_integer (problem->is_summary != FALSE);
   if (problem->text == NULL)
     return;
-  cells[RUNN_EVENTS_TEXT] = runn_value_new_integer (runn_shelf_add_text (self->shelf, problem->text));
+  cells[RUNN_EVENTS_TEXT] =
+      runn_value_new_integer (runn_shelf_add_text (self->shelf, problem->text));
   cells[RUNN_EVENTS_SPAN_START] = runn_value_new_integer (problem->span.start);
   cells[RUNN_EVENTS_SPAN_END] = runn_value_new_integer (problem->span.end);
 }
@@ -108,7 +109,8 @@ static void
 fill_store (RunnRunWriter *self, RunnValue *store, RunnValue **cells)
 {
   gsize split = runn_value_get_length (store);
-  while (split > 0 && !g_str_equal (runn_value_get_string (runn_map_get_key (store, --split)), "vars"))
+  while (split > 0 &&
+         !g_str_equal (runn_value_get_string (runn_map_get_key (store, --split)), "vars"))
     ;
   cells[RUNN_EVENTS_NAMES] = runn_sharer_encode_head (self->sharer, store, split);
   cells[RUNN_EVENTS_STORE] = runn_sharer_encode_tail (self->sharer, store, split);
@@ -132,7 +134,8 @@ add_event (RunnRunWriter *self, RunnEvent *event, gboolean is_end)
 {
   RunnValue *cells[RUNN_EVENTS_N_COLUMNS] = {
     [RUNN_EVENTS_KIND] = runn_cell_new_text (runn_event_kind_get_name (event->kind)),
-    [RUNN_EVENTS_TRAIL] = event->trail != NULL ? runn_value_new_integer (event->trail->serial) : NULL,
+    [RUNN_EVENTS_TRAIL] =
+        event->trail != NULL ? runn_value_new_integer (event->trail->serial) : NULL,
     [RUNN_EVENTS_TIME] = runn_value_new_integer (event->time),
     [RUNN_EVENTS_RUNNER] = runn_cell_new_text (event->exchange.runner_type),
   };

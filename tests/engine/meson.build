@@ -1,5 +1,5 @@
 glib_testing_dep = dependency('glib-testing-0')
-workbench = static_library('workbench', 'workbench.c', dependencies: runn_dep)
+workbench = static_library('workbench', 'workbench.c', 'recording.c', dependencies: runn_dep)
 
 # Each test-NAME.c is one program.
 foreach name : [
@@ -8,6 +8,7 @@ foreach name : [
   'completion',
   'diagnostics',
   'edit',
+  'history',
   'debugger',
   'events',
   'expr',
@@ -19,6 +20,7 @@ foreach name : [
   'openapi',
   'plan',
   'remote',
+  'run-file',
   'runners',
   'schema',
   'value',
@@ -31,7 +33,7 @@ foreach name : [
     'test-' + name,
     'test-' + name + '.c',
     link_with: workbench,
-    dependencies: [runn_dep, glib_testing_dep, soup_dep, math_dep],
+    dependencies: [runn_dep, glib_testing_dep, soup_dep, sqlite_dep, math_dep],
   )
   test(name, program, suite: 'engine', env: test_env, protocol: 'tap', depends: engine_modules)
 endforeach
