@@ -120,7 +120,8 @@ end_include (RunnFrame *frame)
   if (child->frame.outcome != RUNN_OUTCOME_FAILURE)
     {
       runn_value_replace (&self->pass->store.cookies, runn_value_ref (child->pass->store.cookies));
-      return runn_frame_go_to (frame, runn_step_frame_main_done);
+      return runn_frame_go_to (frame,
+                               child->has_quit ? runn_step_frame_quit : runn_step_frame_main_done);
     }
 
   /* The innermost cause only, or a deep chain would repeat itself at every level. */

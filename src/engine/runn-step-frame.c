@@ -206,6 +206,18 @@ skip_step (RunnFrame *frame)
   return runn_frame_go_to (frame, finish_step);
 }
 
+RunnProgress
+runn_step_frame_quit (RunnFrame *frame)
+{
+  RunnStepFrame *self = (RunnStepFrame *) frame;
+  runn_frame_find_book (frame)->has_quit = TRUE;
+  RunnProgress progress = skip_step (frame);
+  if (self->is_in_round)
+    emit_end (self, RUNN_EVENT_ROUND_FINISHED, self->round, self->store_before_round,
+              frame->rounds.started_at);
+  return progress;
+}
+
 static void
 emit_phase (RunnStepFrame *self, RunnPhase phase)
 {
@@ -309,7 +321,7 @@ start_round (RunnFrame *frame)
   if (runn_frame_is_stopped (frame))
     return fail_as_stopped (self);
   if (runn_frame_is_quitting (frame))
-    return skip_step (frame);
+    return runn_step_frame_quit (frame);
 
   if (self->step->loop != NULL)
     {
@@ -322,6 +334,7 @@ start_round (RunnFrame *frame)
       self->round = runn_frame_start_round (frame, self->store_before_round);
       runn_exchange_clear (&self->exchange);
       self->has_released = self->has_false_test = FALSE;
+      self->is_in_round = TRUE;
     }
 
   if (self->step->kind == RUNN_STEP_PLAIN)
@@ -534,6 +547,8 @@ check_until (RunnFrame *frame)
     }
   emit_end (self, RUNN_EVENT_ROUND_FINISHED, self->round, self->store_before_round,
             frame->rounds.started_at);
+
+  self->is_in_round = FALSE;
 
   gint64 next_at;
   if (self->is_fatal || frame->run->is_runaway)

@@ -43,6 +43,7 @@ struct _RunnStepFrame
   RunnCall call;
   RunnBook *included;
   RunnHeldDump dump;
+  gboolean is_in_round; /* one of a loop has started, and not finished */
   gboolean has_released;
   gboolean has_false_test;
   gboolean is_fatal; /* no further round is to start */
@@ -66,6 +67,8 @@ RunnProgress runn_step_frame_call (RunnFrame *frame);
 RunnProgress runn_step_frame_define (RunnFrame *frame);
 RunnProgress runn_step_frame_include (RunnFrame *frame);
 RunnProgress runn_step_frame_main_done (RunnFrame *frame);
+/* Ends a step that the debugger quit halfway: it and its runbook count as skipped. */
+RunnProgress runn_step_frame_quit (RunnFrame *frame);
 
 /* Fails the round, or asks the question that @error stands for; then goes on from @then. */
 RunnProgress

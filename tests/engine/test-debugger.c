@@ -253,6 +253,35 @@ test_stepping (void)
 }
 
 static void
+test_quitting_within_the_last_step_is_no_pass (void)
+{
+  static const char *const books[] = {
+    "steps:\n  a: {loop: 2, test: true}\n", "steps:\n  a: {include: {steps: [{test: true}]}}\n",
+    "steps:\n  a: {loop: 1, include: {steps: [{test: true}]}}\n"
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (books); i++)
+    {
+      g_auto (Session) session = session_new (books[i]);
+      runn_debugger_interrupt (session.debugger);
+      workbench_start (session.bench);
+      assert_at (&session, "a");
+      COMMAND (&session, STEP_INTO);
+      assert_at (&session, i == 1 ? "a/0" : "a/#0");
+      if (i == 2)
+        {
+          COMMAND (&session, STEP_INTO);
+          assert_at (&session, "a/#0/0");
+        }
+      COMMAND (&session, QUIT);
+      assert_at (&session, "finished");
+      RunnEvent *step = workbench_find (session.bench, RUNN_EVENT_STEP_FINISHED, "a");
+      g_assert_cmpint (runn_event_get_outcome (get_last_event (&session)), ==,
+                       RUNN_OUTCOME_SKIPPED);
+      g_assert_cmpint (runn_event_get_outcome (step), ==, RUNN_OUTCOME_SKIPPED);
+    }
+}
+
+static void
 test_breakpoints (void)
 {
   g_auto (Session) session = session_new ("steps:\n"
@@ -456,6 +485,8 @@ main (int argc, char **argv)
             TRUE);
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/debugger/edit-and-retry", test_edit_and_retry);
+  g_test_add_func ("/debugger/quit-within-last-step",
+                   test_quitting_within_the_last_step_is_no_pass);
   g_test_add_func ("/debugger/bad-edits", test_bad_edits_leave_it_paused);
   g_test_add_func ("/debugger/skip-continue-stop", test_skip_continue_and_stop);
   g_test_add_func ("/debugger/stepping", test_stepping);
