@@ -60,13 +60,18 @@ typedef enum
   FORMAT_TEXT,
 } Format;
 
+static gboolean
+is_from_a_result (RunnValue *value)
+{
+  return (runn_value_get_origin (value) & (RUNN_ORIGIN_RESULT | RUNN_ORIGIN_FILE)) ==
+         RUNN_ORIGIN_RESULT;
+}
+
 static Format
 detect_format (RunnValue *value)
 {
   /* What a server said is text, even if it looks like the name of a file. */
-  static const RunnOrigin from_a_result = RUNN_ORIGIN_TEMPLATE | RUNN_ORIGIN_RESULT;
-  if (!runn_value_is (value, RUNN_VALUE_STRING) ||
-      (runn_value_get_origin (value) & from_a_result) == from_a_result)
+  if (!runn_value_is (value, RUNN_VALUE_STRING) || is_from_a_result (value))
     return FORMAT_NONE;
   const char *text = runn_value_get_string (value);
   return g_str_has_prefix (text, "json://")   ? FORMAT_JSON
@@ -169,6 +174,9 @@ runn_vars_read_files (RunnValue *vars,
                       const RunnTree *written,
                       GError **error)
 {
+  if (is_from_a_result (vars))
+    return runn_value_ref (vars);
+
   g_autoptr (RunnValue) result = runn_value_ref (vars);
   for (gsize i = 0; i < runn_value_get_length (vars); i++)
     {

@@ -159,6 +159,13 @@ has_outer_quotes (const char *start, const char *end, gboolean is_parameter)
   return pieces->len > 1;
 }
 
+static gboolean
+has_file_scheme (const char *text)
+{
+  return g_str_has_prefix (text, "file://") || g_str_has_prefix (text, "json://") ||
+         g_str_has_prefix (text, "yaml://");
+}
+
 static RunnTemplate *
 compile_string (RunnValue *written, gboolean is_parameter)
 {
@@ -177,7 +184,7 @@ compile_string (RunnValue *written, gboolean is_parameter)
           !is_parameter &&
           runn_expr_is_call_of (g_array_index (self->pieces, Piece, 0).expr, "toJSON");
     }
-  else if (g_str_has_prefix (string, "file://"))
+  else if (has_file_scheme (string + is_quoted))
     self->origin = RUNN_ORIGIN_FILE;
   return self;
 }

@@ -62,7 +62,8 @@ typedef enum
   RUNN_ORIGIN_WRITTEN = 0,
   RUNN_ORIGIN_TEMPLATE = 1 << 0, /* the whole result of a lone {{ }} */
   RUNN_ORIGIN_RESULT = 1 << 1,   /* read a step's result or a bound name; covers all inside it */
-  RUNN_ORIGIN_FILE = 1 << 2,     /* its leading `file://` is written in the runbook */
+  RUNN_ORIGIN_FILE =
+      1 << 2, /* its leading `file://`, `json://` or `yaml://` is written in the runbook */
 } RunnOrigin;
 
 __extension__ typedef __int128 RunnInteger;
