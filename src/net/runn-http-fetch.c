@@ -7,6 +7,7 @@
 #include "runn-format.h"
 #include "runn-gzip.h"
 #include "runn-http-headers.h"
+#include "runn-json.h"
 
 #define MAX_REDIRECTS 9
 #define USER_AGENT "runn-desk/" PACKAGE_VERSION
@@ -203,10 +204,11 @@ follow (Hop *self, guint status, RunnValue *headers, GError **error)
   RunnHttpUrl *next = runn_http_url_resolve (get_url (self), location, NULL);
   if (next == NULL)
     {
-      g_autofree char *shown = g_strescape (location, NULL);
+      g_autoptr (GString) shown = g_string_new (NULL);
+      runn_json_write_string (shown, location, strlen (location), RUNN_JSON_COMPACT);
       g_set_error (error, RUNN_ERROR, RUNN_ERROR_FAILED,
-                   "cannot follow the redirect to \"%s\"; `notFollowRedirect` records it instead",
-                   shown);
+                   "cannot follow the redirect to %s; `notFollowRedirect` records it instead",
+                   shown->str);
       return FALSE;
     }
 

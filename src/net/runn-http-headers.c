@@ -4,6 +4,7 @@
 
 #include "runn-error.h"
 #include "runn-format.h"
+#include "runn-json.h"
 
 static RunnValue *
 new_canonical_name (const char *name)
@@ -63,9 +64,10 @@ add_written_header (RunnBuilder *self, RunnValue *key, RunnValue *value, GError 
   const char *name = runn_value_get_string (key);
   if (!runn_http_is_token (name, runn_value_get_length (key)))
     {
-      g_autofree char *shown = g_strescape (name, NULL);
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "\"%s\" cannot be the name of a header",
-                   shown);
+      g_autoptr (GString) shown = g_string_new (NULL);
+      runn_json_write_string (shown, name, strlen (name), RUNN_JSON_COMPACT);
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s cannot be the name of a header",
+                   shown->str);
       return FALSE;
     }
   if (g_ascii_strcasecmp (name, "Content-Length") == 0 ||
