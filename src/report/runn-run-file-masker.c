@@ -75,7 +75,7 @@ static void
 drain (Masker *self, Stream *stream, gboolean is_last)
 {
   g_autoptr (GString) out = g_string_new (NULL);
-  runn_mask_drain (self->mask, stream->pending, out, is_last);
+  runn_mask_drain (self->mask, stream->pending, out, RUNN_MASK_AS_DOTS, is_last);
   if (out->len > 0)
     runn_run_tables_insert (self->tables, RUNN_TABLE_EVENTS,
                             runn_list_with_item (stream->row, RUNN_EVENTS_OUTPUT,
