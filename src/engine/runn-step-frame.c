@@ -99,11 +99,12 @@ get_present_step (RunnStepFrame *self)
 static void
 set_previous (RunnStepFrame *self, gssize distance)
 {
+  gboolean is_deferred = self->step->defer;
   const RunnStep *step = get_present_step (self);
   gssize index = step != NULL ? (gssize) step->index - distance
                               : (gssize) runn_value_get_length (self->pass->store.steps) - 1;
   runn_value_replace (&self->previous, runn_value_ref (runn_pass_get_previous (
-                                           self->pass, self->step->defer ? -1 : index)));
+                                           self->pass, is_deferred ? -1 : index)));
   self->frame.view.previous = self->previous;
 }
 
