@@ -121,6 +121,58 @@ paint_scalar (GArray *highlights,
     paint_expression (&painter, (RunnSpan){ 0, strlen (text) }, RUNN_EXPR_BARE);
 }
 
+/* The next `${NAME…}` that lies within @span and on one line. */
+static gboolean
+find_variable (const char *data, RunnSpan span, RunnSpan *found)
+{
+  for (guint at = span.start; at + 2 < span.end; at++)
+    if (data[at] == '$' && data[at + 1] == '{' && data[at + 2] != '{' &&
+        (at == 0 || data[at - 1] != '\\'))
+      {
+        guint close = at + strcspn (data + at, "}\r\n");
+        *found = (RunnSpan){ at, close + 1 };
+        if (data[close] == '}' && close < span.end)
+          return TRUE;
+        at = close;
+      }
+  return FALSE;
+}
+
+/* Copies the parts of @under, from *@next on, that lie within @gap. */
+static void
+paint_gap (const Painter *self, GArray *under, guint *next, RunnSpan gap)
+{
+  for (; *next < under->len; ++*next)
+    {
+      RunnHighlight item = g_array_index (under, RunnHighlight, *next);
+      paint (self, item.class, MAX (item.span.start, gap.start), MIN (item.span.end, gap.end));
+      if (item.span.end > gap.end)
+        return;
+    }
+}
+
+/* Variables are put in before a value is read, so they cut through whatever it holds. */
+static void
+paint_value (GArray *highlights, const RunnSkim *skim, const RunnSkimNode *node, RunnSpan range)
+{
+  RunnSpan rest = node->scalar.span;
+  if (rest.end < range.start || rest.start > range.end)
+    return;
+  g_autoptr (GArray) under = g_array_new (FALSE, FALSE, sizeof (RunnHighlight));
+  paint_scalar (under, skim, node->scalar, node->zone, range);
+
+  Painter painter = { highlights, skim->data, skim->data, NULL };
+  guint next = 0;
+  for (RunnSpan found; find_variable (skim->data, rest, &found); rest.start = found.end)
+    {
+      paint_gap (&painter, under, &next, (RunnSpan){ rest.start, found.start });
+      paint (&painter, RUNN_HIGHLIGHT_DELIMITER, found.start, found.start + 2);
+      paint (&painter, RUNN_HIGHLIGHT_VARIABLE, found.start + 2, found.end - 1);
+      paint (&painter, RUNN_HIGHLIGHT_DELIMITER, found.end - 1, found.end);
+    }
+  paint_gap (&painter, under, &next, rest);
+}
+
 GArray *
 runn_highlight (RunnText *text, RunnSpan range)
 {
@@ -130,7 +182,7 @@ runn_highlight (RunnText *text, RunnSpan range)
     {
       if (node->parent->zone == RUNN_ZONE_TEMPLATE)
         paint_scalar (highlights, skim, node->key, RUNN_ZONE_TEMPLATE, range);
-      paint_scalar (highlights, skim, node->scalar, node->zone, range);
+      paint_value (highlights, skim, node, range);
     }
   return highlights;
 }

@@ -6,7 +6,7 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  RUNN_HIGHLIGHT_DELIMITER, /* {{ and }} */
+  RUNN_HIGHLIGHT_DELIMITER, /* {{ and }}, ${ and } */
   RUNN_HIGHLIGHT_KEYWORD,
   RUNN_HIGHLIGHT_CONSTANT, /* true, false, nil */
   RUNN_HIGHLIGHT_NUMBER,
@@ -26,8 +26,9 @@ typedef struct
   RunnSpan span; /* never empty, and within one line */
 } RunnHighlight;
 
-/* The RunnHighlights of the expressions and {{ }} in any text, however broken, in order and with no
- * overlap. Only those of the scalars that touch @range are given. Any thread may call it. */
+/* The RunnHighlights of the expressions, {{ }} and ${ } in any text, however broken, in order and
+ * with no overlap. Only those of the scalars that touch @range are given. Any thread may call it.
+ */
 GArray *runn_highlight (RunnText *text, RunnSpan range);
 GArray *runn_highlight_expression (const char *source);
 

@@ -23,6 +23,7 @@ foreach name : [
   'run-file',
   'runners',
   'schema',
+  'typing',
   'value',
   'yaml',
   'yaml-writer',

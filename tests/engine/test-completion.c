@@ -175,7 +175,8 @@ test_highlights (void)
                                          "variable",  "property", "comment" };
   g_autoptr (RunnText) text = new_text ("desc: '{{ no }}'\r\nsteps:\r\n"
                                         "- req: {'/é/{{ a }}': {get: {b: \"{{ len(\\\"x\r\n"
-                                        "  test: |\r\n    /* a\r\n    b */ vars.é in [1, nil]\r\n");
+                                        "  test: |\r\n    /* a\r\n    b */ vars.é in [1, nil]\r\n"
+                                        "  if: a == 'x${B:-1}y\\${C}'\r\n");
   g_autoptr (GArray) highlights = runn_highlight (text, (RunnSpan){ 0, G_MAXUINT });
   g_autoptr (GString) actual = g_string_new (NULL);
   for (guint i = 0; i < highlights->len; i++)
@@ -188,7 +189,9 @@ test_highlights (void)
   g_assert_cmpstr (actual->str, ==,
                    "delimiter<{{>variable<a>delimiter<}}>delimiter<{{>function<len>operator<(>"
                    "string<\\\"x>comment</* a>comment<b */>builtin<vars>operator<.>property<é>"
-                   "keyword<in>operator<[>number<1>operator<,>constant<nil>operator<]>");
+                   "keyword<in>operator<[>number<1>operator<,>constant<nil>operator<]>"
+                   "variable<a>operator<==>string<'x>delimiter<${>variable<B:-1>delimiter<}>"
+                   "string<y\\${C}'>");
 }
 
 static void
