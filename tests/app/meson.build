@@ -11,6 +11,7 @@ desk_dep = declare_dependency(
 
 foreach name : [
   'drafts',
+  'assisting',
   'editing',
   'files',
   'inspecting',

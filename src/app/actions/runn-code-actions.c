@@ -204,8 +204,13 @@ complete_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   RunnEditorPage *page = get_page (window);
   if (page == NULL)
     return;
-  gtk_widget_grab_focus (GTK_WIDGET (runn_editor_page_get_view (page)));
-  g_signal_emit_by_name (runn_editor_page_get_view (page), "show-completion");
+  GtkSourceView *view = runn_editor_page_get_view (page);
+  GtkSourceCompletion *completion = gtk_source_view_get_completion (view);
+  gtk_widget_grab_focus (GTK_WIDGET (view));
+  /* Blocking drops a list that came unasked, so that a full one takes its place. */
+  gtk_source_completion_block_interactive (completion);
+  gtk_source_completion_unblock_interactive (completion);
+  gtk_source_completion_show (completion);
 }
 
 static const GActionEntry entries[] = {

@@ -19,6 +19,7 @@ static const struct
   const char *action;
   const char *label; /* in the context menu; nullable */
 } commands[] = {
+  { "<Control>space", "win.complete", NULL },
   { "<Control>period", "win.quick-fix", N_("_Quick Fix…") },
     { "<Control><Alt>period", "win.fix-all", NULL },
     { "F12", "win.go-to-definition", N_("_Go to Definition") },

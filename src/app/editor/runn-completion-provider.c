@@ -8,6 +8,8 @@
 #define MAX_ROWS 300
 #define MAX_LABEL_LENGTH 60
 #define MAX_DETAIL_LENGTH 44
+#define MAX_COMMENT_LENGTH 200
+#define MAX_DETAILS_LENGTH 1200
 
 static const char *const icon_names[] = {
   [RUNN_PROPOSAL_KEY] = "lang-struct-symbolic",
@@ -61,8 +63,10 @@ struct _RunnCompletionProvider
   RunnDocument *document;
   RunnStepResults *results;
 
-  GListStore *offers; /* of the newest context */
-  GTask *populating;  /* waits for the first of them; nullable */
+  GtkSourceCompletion *completion; /* weak */
+  gboolean is_requested;           /* rather than brought up by typing */
+  GListStore *offers;              /* of the newest context */
+  GTask *populating;               /* waits for the first of them; nullable */
   guint source;
   gboolean is_asking;
   gboolean is_stale;
@@ -93,6 +97,20 @@ finish_populating (RunnCompletionProvider *self)
     g_task_return_pointer (task, g_object_ref (self->offers), g_object_unref);
 }
 
+/* Enter should still start a new line: a list that came unasked closes once its best row has been
+ * typed in full, and selects that row only if it goes on from a word or a dot. */
+static gboolean
+prepare_list (RunnCompletionProvider *self, RunnQuery *query, const RunnProposal *best)
+{
+  const char *data = runn_text_get_data (query->text);
+  g_autofree char *typed = g_strndup (data + best->span.start, query->span.end - best->span.start);
+  gboolean goes_on = *typed != '\0' ? g_str_has_prefix (best->label, typed)
+                                    : best->span.start > 0 && data[best->span.start - 1] == '.';
+  if (self->completion != NULL)
+    g_object_set (self->completion, "select-on-show", self->is_requested || goes_on, NULL);
+  return self->is_requested || !g_str_equal (best->text, typed);
+}
+
 static void
 found_cb (gpointer asker, RunnQuery *query)
 {
@@ -106,7 +124,8 @@ found_cb (gpointer asker, RunnQuery *query)
 
   GPtrArray *proposals = query->answer;
   g_autoptr (GPtrArray) offers = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < MIN (proposals->len, MAX_ROWS); i++)
+  gboolean is_wanted = proposals->len > 0 && prepare_list (self, query, proposals->pdata[0]);
+  for (guint i = 0; is_wanted && i < MIN (proposals->len, MAX_ROWS); i++)
     {
       RunnOffer *offer = g_object_new (runn_offer_get_type (), NULL);
       offer->proposals = g_ptr_array_ref (proposals);
@@ -149,11 +168,9 @@ populate_async (GtkSourceCompletionProvider *provider,
                 gpointer user_data)
 {
   RunnCompletionProvider *self = RUNN_COMPLETION_PROVIDER (provider);
-  /* Enter starts a new line unless the list was asked for. */
-  g_object_set (gtk_source_completion_context_get_completion (context), "select-on-show",
-                gtk_source_completion_context_get_activation (context) ==
-                    GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED,
-                NULL);
+  g_set_weak_pointer (&self->completion, gtk_source_completion_context_get_completion (context));
+  self->is_requested = gtk_source_completion_context_get_activation (context) ==
+                       GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED;
   finish_populating (self);
   g_clear_object (&self->offers);
   self->offers = g_list_store_new (runn_offer_get_type ());
@@ -189,7 +206,27 @@ show_text (RunnCompletionProvider *self,
 {
   g_autofree char *masked = runn_project_dup_masked (self->project, text);
   g_autofree char *shown = runn_dup_shortened (masked, strlen (masked), limit);
-  gtk_source_completion_cell_set_text (cell, text ? shown : NULL);
+  g_autoptr (GString) plain = g_string_new (shown);
+  g_string_replace (plain, "`", "", 0);
+  gtk_source_completion_cell_set_text (cell, text ? plain->str : NULL);
+}
+
+static void
+show_details (RunnCompletionProvider *self,
+              GtkSourceCompletionCell *cell,
+              const RunnProposal *proposal)
+{
+  g_autofree char *text = g_strjoin ("\n\n", proposal->detail ? proposal->detail : proposal->label,
+                                     proposal->description, NULL);
+  show_text (self, cell, text, MAX_DETAILS_LENGTH);
+}
+
+/* A signature stands beside the function's name. */
+static const char *
+get_short_detail (const RunnProposal *proposal)
+{
+  const char *parameters = proposal->detail ? strchr (proposal->detail, '(') : NULL;
+  return proposal->kind == RUNN_PROPOSAL_FUNCTION && parameters ? parameters : proposal->detail;
 }
 
 static void
@@ -206,9 +243,11 @@ display (GtkSourceCompletionProvider *provider,
   else if (column == GTK_SOURCE_COMPLETION_COLUMN_TYPED_TEXT)
     show_text (self, cell, proposal->label, MAX_LABEL_LENGTH);
   else if (column == GTK_SOURCE_COMPLETION_COLUMN_AFTER)
-    show_text (self, cell, proposal->detail, MAX_DETAIL_LENGTH);
+    show_text (self, cell, get_short_detail (proposal), MAX_DETAIL_LENGTH);
   else if (column == GTK_SOURCE_COMPLETION_COLUMN_COMMENT)
-    show_text (self, cell, proposal->description, G_MAXSIZE);
+    show_text (self, cell, proposal->description, MAX_COMMENT_LENGTH);
+  else if (column == GTK_SOURCE_COMPLETION_COLUMN_DETAILS)
+    show_details (self, cell, proposal);
   else
     gtk_source_completion_cell_set_text (cell, NULL);
 }
@@ -240,6 +279,8 @@ activate (GtkSourceCompletionProvider *provider,
 {
   RunnCompletionProvider *self = RUNN_COMPLETION_PROVIDER (provider);
   const RunnProposal *proposal = RUNN_OFFER (offer)->proposal;
+  GtkSourceView *view =
+      gtk_source_completion_context_get_view (context); /* the edit ends @context */
   GtkTextBuffer *buffer = runn_document_get_buffer (self->document);
   RunnText *text = runn_document_get_text (self->document);
   GtkTextIter cursor;
@@ -256,12 +297,11 @@ activate (GtkSourceCompletionProvider *provider,
   runn_edit_replace (edit, span, indented);
   gtk_text_buffer_begin_user_action (buffer);
   if (runn_document_apply (self->document, text, edit) && snippet != NULL)
-    gtk_source_view_push_snippet (gtk_source_completion_context_get_view (context), snippet, NULL);
+    gtk_source_view_push_snippet (view, snippet, NULL);
   gtk_text_buffer_end_user_action (buffer);
   if (proposal->continues)
     g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, continue_cb,
-                     g_object_ref (gtk_source_completion_context_get_completion (context)),
-                     g_object_unref);
+                     g_object_ref (gtk_source_view_get_completion (view)), g_object_unref);
 }
 
 static void
@@ -279,6 +319,7 @@ static void
 runn_completion_provider_finalize (GObject *object)
 {
   RunnCompletionProvider *self = RUNN_COMPLETION_PROVIDER (object);
+  g_clear_weak_pointer (&self->completion);
   g_clear_handle_id (&self->source, g_source_remove);
   g_clear_object (&self->offers);
   g_clear_object (&self->results);
