@@ -125,21 +125,44 @@ add_secret (RunnMask *mask, RunnValue *value)
     runn_mask_add (mask, value, "secrets");
 }
 
-/* Nothing is evaluated, so all that the expression reads counts as secret. */
+static void add_secrets (RunnInquiry *inquiry, const RunnSkimNode *node, gboolean is_listed);
+
 static void
-add_secrets (RunnInquiry *inquiry, const RunnSkimNode *node)
+add_all_bound_to (RunnInquiry *inquiry, const char *name)
 {
+  const RunnSkim *skim = inquiry->skim;
+  for (const RunnSkimNode *node = skim->root->first; node != NULL; node = runn_skim_step (node))
+    if (node->zone == RUNN_ZONE_EXPRESSION && runn_skim_has_key (skim, node->parent, "bind") &&
+        g_str_has_prefix (skim->data + node->key.span.start, name) &&
+        strchr (":[\"' ", skim->data[node->key.span.start + strlen (name)]) != NULL)
+      add_secrets (inquiry, node, FALSE);
+}
+
+static gboolean
+goes_on (const RunnPhrase *phrase, int index)
+{
+  return runn_phrase_get_token (phrase, index + 1).symbol == RUNN_SYMBOL_OPEN_BRACKET ||
+         (runn_phrase_has_dot (phrase, index + 1) &&
+          runn_phrase_get_token (phrase, index + 3).symbol != RUNN_SYMBOL_OPEN_PAREN);
+}
+
+/* Nothing is evaluated, so all that the expressions within @node read counts as secret. */
+static void
+add_secrets (RunnInquiry *inquiry, const RunnSkimNode *node, gboolean is_listed)
+{
+  for (const RunnSkimNode *inner = node->first; inner != NULL; inner = inner->next)
+    add_secrets (inquiry, inner, is_listed);
   g_auto (RunnPhrase) phrase = runn_phrase_new (inquiry, node);
-  phrase.position = (RunnPosition){ .book = inquiry->skim->root };
   for (int i = 0, first; i < (int) phrase.tokens->len; i++)
     {
-      if (runn_phrase_has_dot (&phrase, i + 1) &&
-          runn_phrase_get_token (&phrase, i + 3).symbol != RUNN_SYMBOL_OPEN_PAREN)
-        continue;
-      if (runn_phrase_get_token (&phrase, i + 1).symbol == RUNN_SYMBOL_OPEN_BRACKET)
+      if (goes_on (&phrase, i))
         continue;
       RunnShape shape = runn_shape_of_operand (inquiry, &phrase, i, &first);
       add_secret (inquiry->mask, shape.whole ?: shape.value);
+      g_autofree char *root = runn_phrase_dup_spelling (&phrase, first);
+      if (is_listed && (first == i || shape.value == NULL) &&
+          runn_phrase_get_token (&phrase, first).kind == RUNN_TOKEN_NAME)
+        add_all_bound_to (inquiry, root);
     }
 }
 
@@ -152,9 +175,7 @@ get_mask (RunnInquiry *inquiry)
   const RunnSkimNode *secrets =
       inquiry->skim != NULL ? runn_skim_get (inquiry->skim, inquiry->skim->root, "secrets") : NULL;
   if (secrets != NULL)
-    add_secrets (inquiry, secrets);
-  for (const RunnSkimNode *item = runn_skim_get_first (secrets); item != NULL; item = item->next)
-    add_secrets (inquiry, item);
+    add_secrets (inquiry, secrets->alias ?: secrets, TRUE);
   return inquiry->mask;
 }
 

@@ -171,8 +171,11 @@ convert_map (Converter *self, const RunnSkimNode *node, guint depth)
 static RunnValue *
 convert (Converter *self, const RunnSkimNode *node, guint depth)
 {
-  if (node == NULL || depth > MAX_VALUE_DEPTH || is_out_of_focus (self, node) ||
-      (self->alias_depth > 0 && self->aliased_count++ > MAX_ALIASED_VALUES))
+  if (node == NULL || depth > MAX_VALUE_DEPTH || is_out_of_focus (self, node))
+    return runn_value_null ();
+  if (self->alias_depth > 0 && node->last != NULL)
+    self->aliased_count += node->last->index + 1;
+  if (self->alias_depth > 0 && self->aliased_count > MAX_ALIASED_VALUES)
     return runn_value_null ();
   if (node->alias != NULL)
     {

@@ -347,6 +347,12 @@ read_keyless (Skimmer *self, int column)
   node->key = is_quote (*self->at) ? read_quoted (self, column) : read_plain (self, 0);
 }
 
+static gboolean
+is_document_marker (const char *line)
+{
+  return (strncmp (line, "---", 3) == 0 || strncmp (line, "...", 3) == 0) && is_blank (line[3]);
+}
+
 static void
 read_line (Skimmer *self)
 {
@@ -354,7 +360,7 @@ read_line (Skimmer *self)
   for (self->at = skip_spaces (line); self->at[0] == '-' && is_blank (self->at[1]);
        self->at = skip_spaces (self->at + 1))
     open_entry (self, (int) (self->at - line), RUNN_YAML_LIST);
-  if (is_line_end (*self->at) || *self->at == '#' || *line == '%' || g_str_has_prefix (line, "---"))
+  if (is_line_end (*self->at) || *self->at == '#' || *line == '%' || is_document_marker (line))
     return;
 
   int column = (int) (self->at - line);
@@ -409,6 +415,16 @@ find_zone (const RunnSkim *skim, const RunnSkimNode *node)
   return RUNN_ZONE_PLAIN;
 }
 
+static void
+set_zone (const RunnSkim *skim, RunnSkimNode *node, RunnZone zone)
+{
+  if (node->zone != RUNN_ZONE_PLAIN || zone == RUNN_ZONE_PLAIN)
+    return;
+  node->zone = zone;
+  for (RunnSkimNode *inner = node->first; inner != NULL; inner = inner->next)
+    set_zone (skim, inner, find_zone (skim, inner));
+}
+
 RunnSkim *
 runn_skim_new (const char *data)
 {
@@ -417,16 +433,18 @@ runn_skim_new (const char *data)
   g_autoptr (GHashTable) anchors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Skimmer self = { .skim = skim, .at = data, .anchors = anchors };
   self.open = skim->root = add_node (&self, NULL, -1);
-  while (*self.at != '\0')
+  while (*self.at != '\0' && !(is_document_marker (self.at) && skim->root->first != NULL))
     {
       read_line (&self);
       self.at = find_line_end (self.at);
       self.at += *self.at != '\0';
     }
 
-  skim->root->zone = RUNN_ZONE_BOOK;
+  set_zone (skim, skim->root, RUNN_ZONE_BOOK);
+  /* An anchor under a key that means nothing is what its first alias makes of it. */
   for (RunnSkimNode *node = skim->root->first; node != NULL; node = runn_skim_step (node))
-    node->zone = find_zone (skim, node);
+    if (node->alias != NULL)
+      set_zone (skim, (RunnSkimNode *) node->alias, node->zone);
   return skim;
 }
 

@@ -24,6 +24,7 @@ foreach name : [
   'runners',
   'schema',
   'typing',
+  'skim',
   'value',
   'yaml',
   'yaml-writer',

@@ -126,6 +126,9 @@ cases:
   hover-bound-secret:
     text: "vars: {a: hidden}\nsecrets: b\nsteps:\n- bind: {b: vars.a}\n- test: ‸b"
     hover: [b, "Bound by `steps[0]`.", '"*****"']
+  secrets-through-bindings:
+    text: "vars: {a: one, b: two, c: three}\nsecrets: [x]\nsteps:\n- bind: {x: {k: vars.a}}\n- bind:\n    x[]: vars.b ?? 1\n- test: vars.‸"
+    details: {a: '"*****"', b: '"*****"', c: '"three"'}
   hover-environment: {head: *http, text: "    test: env.ASSIST_‸TOKEN", hover: ["env.ASSIST_TOKEN: string", An environment variable., null]}
   hover-api-method: {head: *api, text: "  - based: {/pets/3: {g‸et: {}}}", hover: ["get: GET /pets/{id}", Finds a pet, null]}
   hover-api-query: {head: *api, text: "  - based:\n      /pets?li‸mit=1: {get: {}}", hover: ["limit: integer", How many., null]}
