@@ -175,9 +175,9 @@ make_string (RunnValue *schema)
     if (g_strcmp0 (runn_map_get_string (schema, "format"), formats[i][0]) == 0)
       return runn_value_new_string (formats[i][1], -1);
   gsize length = fit_size (schema, "minLength", "maxLength", strlen ("text"));
-  char *text = g_strnfill (length, 'x');
-  memcpy (text, "text", MIN (length, strlen ("text")));
-  return runn_value_new_string_take (text);
+  g_autofree char *padding = g_strnfill (length, 'x');
+  return runn_value_new_printf ("%.*s%s", (int) length, "text",
+                                padding + MIN (length, strlen ("text")));
 }
 
 /* 3.0 makes a bound exclusive with a flag, and 3.1 with a number. */

@@ -228,7 +228,7 @@ test_damaged (gconstpointer data)
     {
       guint offset;
       g_autoptr (GString) source =
-          read_source (runn_map_get_value (cases, round % count (cases)), &offset);
+          read_source (runn_map_get_value (cases, round % runn_value_get_length (cases)), &offset);
       for (guint i = g_rand_int_range (random, 1, 5); i > 0; i--)
         {
           guint at =
