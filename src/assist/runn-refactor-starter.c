@@ -2,6 +2,7 @@
 
 #include "runn-refactor-private.h"
 
+#include "runn-book-schema.h"
 #include "runn-interpolate.h"
 #include "runn-json.h"
 #include "runn-runner-kinds.h"
@@ -26,12 +27,22 @@ static const Starter starters[] = {
   [RUNN_STARTER_BIND] = { .name = "keep", .json = "{\"bind\": {\"started\": \"now()\"}}" },
   [RUNN_STARTER_INCLUDE] = { .name = "part", .json = "{\"include\": {\"path\": \"other.yml\"}}" },
   [RUNN_STARTER_DUMP] = { .name = "show", .json = "{\"dump\": \"vars\"}" },
+  [RUNN_STARTER_CALL] = { "call", "{\"grpc.health.v1.Health/Check\": {\"message\": {}}}", "grpc",
+                          "greq", "grpc://localhost:50051" },
+  [RUNN_STARTER_BROWSE] = { "browse",
+                            "{\"actions\": [{\"navigate\": \"http://localhost:8080\"}, \"title\"]}",
+                            "cdp", "cc", "chrome://new" },
+  [RUNN_STARTER_REMOTE] = { "remote", "{\"command\": \"hostname\"}", "ssh", "sc",
+                            "ssh://user@localhost" },
 };
 
 static const char *const starter_tests[G_N_ELEMENTS (starters)] = {
   [RUNN_STARTER_REQUEST] = "current.res.status == 200",
   [RUNN_STARTER_QUERY] = "len(current.rows) == 1",
   [RUNN_STARTER_COMMAND] = "current.exit_code == 0",
+  [RUNN_STARTER_CALL] = "current.res.status == 0",
+  [RUNN_STARTER_BROWSE] = "current.title != ''",
+  [RUNN_STARTER_REMOTE] = "current.stdout != ''",
 };
 
 static const char *
@@ -94,16 +105,37 @@ static char *
 add_runner (RunnEditChain *chain,
             const Starter *starter,
             const RunnOutlineBook *book,
+            const char *address,
             GError **error)
 {
+  g_autoptr (RunnValue) definition =
+      runn_value_new_string (address != NULL ? address : starter->definition, -1);
+  const RunnKindSchema *kind = runn_book_schema_detect (definition);
+  if ((kind == NULL || !g_str_equal (kind->name, starter->kind)) &&
+      !g_str_has_prefix (address, "${"))
+    {
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "the address must be one like %s",
+                   starter->definition);
+      return NULL;
+    }
   g_autofree char *name =
       runn_refactor_find_free_key (runn_yaml_node_get (book->node, "runners"), starter->runner);
   g_autoptr (RunnValue) path = runn_edit_path_with_key (book->path, "runners");
-  g_autoptr (RunnValue) definition = runn_value_new_string (starter->definition, -1);
   return runn_edit_chain_add (
              chain, runn_edit_insert (chain->yaml, path, -1, name, definition, error), error)
              ? g_steal_pointer (&name)
              : NULL;
+}
+
+const char *
+runn_refactor_suggest_address (RunnYaml *yaml, RunnValue *book_path, RunnStarter kind)
+{
+  g_return_val_if_fail (kind < G_N_ELEMENTS (starters), NULL);
+  g_autoptr (RunnOutline) outline = runn_outline_new (yaml);
+  const RunnOutlineBook *book = runn_refactor_find_book (outline, book_path, NULL);
+  g_autofree char *runner =
+      starters[kind].kind != NULL ? find_runner (&starters[kind], book) : NULL;
+  return runner == NULL ? starters[kind].definition : NULL;
 }
 
 RunnEdit *
@@ -111,6 +143,7 @@ runn_refactor_add_starter (RunnYaml *yaml,
                            RunnValue *book_path,
                            int position,
                            RunnStarter kind,
+                           const char *address,
                            GError **error)
 {
   g_return_val_if_fail (kind < G_N_ELEMENTS (starters), NULL);
@@ -123,7 +156,7 @@ runn_refactor_add_starter (RunnYaml *yaml,
   g_autofree char *runner = starter->kind != NULL ? find_runner (starter, book) : NULL;
   g_auto (RunnEditChain) chain = runn_edit_chain_begin (yaml);
   if (starter->kind != NULL && runner == NULL &&
-      (runner = add_runner (&chain, starter, book, error)) == NULL)
+      (runner = add_runner (&chain, starter, book, address, error)) == NULL)
     return NULL;
 
   g_autoptr (RunnValue) step = runn_json_read (starter->json, strlen (starter->json), NULL);

@@ -40,13 +40,20 @@ typedef enum
   RUNN_STARTER_BIND,
   RUNN_STARTER_INCLUDE,
   RUNN_STARTER_DUMP,
+  RUNN_STARTER_CALL,
+  RUNN_STARTER_BROWSE,
+  RUNN_STARTER_REMOTE,
 } RunnStarter;
 
-/* Adds a step to fill in, and a runner for it if the runbook has none of that kind. */
+/* An example of the address of the runner that such a step would add; NULL if it needs none. */
+const char *runn_refactor_suggest_address (RunnYaml *yaml, RunnValue *book, RunnStarter starter);
+/* Adds a step to fill in, and a runner for it if the runbook has none of that kind. NULL for its
+ * @address takes the example. */
 RunnEdit *runn_refactor_add_starter (RunnYaml *yaml,
                                      RunnValue *book,
                                      int position,
                                      RunnStarter starter,
+                                     const char *address,
                                      GError **error);
 
 /* Makes the step's test require @condition too. The edit is empty if it does already. */

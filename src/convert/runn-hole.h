@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runn-value.h"
+#include "runn-tree.h"
 
 G_BEGIN_DECLS
 
@@ -44,9 +44,5 @@ char *runn_holes_to_expression (const char *text);
 char *runn_holes_describe (const char *text);
 /* @tree as a runbook writes it: holes become ${NAME} and {{ }}, and look-alikes are escaped. */
 RunnValue *runn_holes_spell (RunnValue *tree);
-
-typedef RunnValue *(*RunnStringFunc) (RunnValue *string, gboolean is_key, gpointer user_data);
-/* @tree with what @func gives for each of its strings and keys. */
-RunnValue *runn_tree_rewrite_strings (RunnValue *tree, RunnStringFunc func, gpointer user_data);
 
 G_END_DECLS

@@ -22,6 +22,7 @@ engine_parts += static_library(
     'runn-schema-walk.c',
     'runn-spelling.c',
     'runn-text.c',
+    'runn-tree.c',
     'runn-value.c',
     'runn-yaml-node.c',
     'runn-yaml-repairs.c',

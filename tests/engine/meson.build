@@ -12,6 +12,7 @@ foreach name : [
   'debugger',
   'events',
   'expr',
+  'form',
   'go-template',
   'refactor',
   'json',

@@ -40,7 +40,7 @@ make_edit (RunnYaml *yaml, RunnValue *action, GError **error)
   if (g_str_equal (verb, "delete"))
     return runn_refactor_delete_step (yaml, NULL, first, error);
   if (g_str_equal (verb, "start"))
-    return runn_refactor_add_starter (yaml, NULL, get_number (action, 2), first, error);
+    return runn_refactor_add_starter (yaml, NULL, get_number (action, 2), first, NULL, error);
   if (g_str_equal (verb, "require"))
     return runn_refactor_add_condition (yaml, NULL, first, get_word (action, 2), error);
   return runn_refactor_bind (yaml, NULL, first, get_word (action, 2), get_word (action, 3), error);
@@ -163,9 +163,9 @@ test_random_shifts (void)
               i % 4 == 0   ? runn_refactor_move_step (chain.yaml, NULL, step,
                                                       g_rand_int_range (random, 0, count), &error)
               : i % 4 == 1 ? runn_refactor_duplicate_step (chain.yaml, NULL, step, &error)
-              : i % 4 == 2
-                  ? runn_refactor_add_starter (chain.yaml, NULL, step, RUNN_STARTER_DUMP, &error)
-                  : runn_refactor_delete_step (chain.yaml, NULL, step, &error);
+              : i % 4 == 2 ? runn_refactor_add_starter (chain.yaml, NULL, step, RUNN_STARTER_DUMP,
+                                                        NULL, &error)
+                           : runn_refactor_delete_step (chain.yaml, NULL, step, &error);
           if (!runn_edit_chain_add (&chain, edit, &error))
             g_assert_true (i % 4 == 3 && g_str_has_suffix (error->message, "refers to this step"));
           check_targets (chain.yaml);
