@@ -19,6 +19,14 @@
       <default>false</default>
       <summary>Whether the window is maximized</summary>
     </key>
+    <key name="editor-view" type="s">
+      <choices>
+        <choice value="text"/>
+        <choice value="form"/>
+      </choices>
+      <default>'text'</default>
+      <summary>Whether runbooks are edited as text or as forms</summary>
+    </key>
     <key name="show-tree" type="b">
       <default>true</default>
       <summary>Whether the list of runbooks is shown</summary>

@@ -11,6 +11,10 @@
     <file>ui/runn-rename-popover.ui</file>
     <file>ui/runn-status-bar.ui</file>
     <file>ui/runn-tree-menus.ui</file>
+    <file>ui/runn-form-view.ui</file>
+    <file>ui/runn-add-step.ui</file>
+    <file>ui/runn-paste-dialog.ui</file>
+    <file>ui/runn-record-bar.ui</file>
     <file>ui/runn-tree-pane.ui</file>
     <file>ui/runn-tree-row.ui</file>
     <file>ui/runn-welcome.ui</file>

@@ -2,9 +2,11 @@
 app_sources = files(
   'actions/runn-actions.c',
   'actions/runn-code-actions.c',
+  'actions/runn-curl-actions.c',
   'actions/runn-file-actions.c',
   'actions/runn-folder-actions.c',
   'actions/runn-run-actions.c',
+  'actions/runn-step-actions.c',
   'actions/runn-tree-actions.c',
   'actions/runn-view-actions.c',
   'bottom/runn-output-page.c',
@@ -22,6 +24,9 @@ app_sources = files(
   'editor/runn-notice-marks.c',
   'editor/runn-rename-popover.c',
   'editor/runn-status-gutter.c',
+  'form/runn-form-field.c',
+  'form/runn-form-typing.c',
+  'form/runn-form-view.c',
   'inspector/runn-field.c',
   'inspector/runn-inspector.c',
   'inspector/runn-request-page.c',
@@ -54,6 +59,13 @@ app_sources = files(
   'runn-welcome.c',
   'runn-window.c',
   'runn-workbench.c',
+  'steps/runn-earlier-replies.c',
+  'steps/runn-paste-dialog.c',
+  'steps/runn-record-bar.c',
+  'steps/runn-step-cursor.c',
+  'steps/runn-step-dialogs.c',
+  'steps/runn-step-drag.c',
+  'steps/runn-step-target.c',
   'tree/runn-tree-menu.c',
   'tree/runn-tree-model.c',
   'tree/runn-tree-pane.c',
@@ -65,7 +77,7 @@ app_sources = files(
 )
 
 app_base_dep = declare_dependency(
-  include_directories: ['.', 'actions', 'bottom', 'editor', 'inspector', 'model', 'tree', 'widgets'],
+  include_directories: ['.', 'actions', 'bottom', 'editor', 'form', 'inspector', 'model', 'steps', 'tree', 'widgets'],
   compile_args: [
     '-DRESOURCE_PATH="/@0@"'.format(app_id.replace('.', '/')),
     '-DSCHEMADIR="@0@"'.format(prefix / get_option('datadir') / 'glib-2.0' / 'schemas'),

@@ -11,6 +11,7 @@ struct _RunnWorkbench
 {
   AdwBin parent_instance;
   RunnProject *project;
+  GtkWidget *record_bar;
 
   GtkInfoBar *scope_bar;
   GtkLabel *scope_label;
@@ -78,6 +79,12 @@ runn_workbench_get_inspector (RunnWorkbench *self)
   return RUNN_INSPECTOR (adw_bin_get_child (self->inspector_slot));
 }
 
+RunnRecordBar *
+runn_workbench_get_record_bar (RunnWorkbench *self)
+{
+  return RUNN_RECORD_BAR (self->record_bar);
+}
+
 RunnTreePane *
 runn_workbench_get_tree (RunnWorkbench *self)
 {
@@ -128,6 +135,9 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
 {
   RunnWorkbench *self = g_object_new (RUNN_TYPE_WORKBENCH, NULL);
   self->project = g_object_ref (project);
+  self->record_bar = runn_record_bar_new (project);
+  gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->scope_bar))),
+                   self->record_bar);
   adw_bin_set_child (self->tree_slot, runn_tree_pane_new (project));
   adw_bin_set_child (self->editor_slot, runn_editor_pane_new (project));
   adw_bin_set_child (self->inspector_slot, runn_inspector_new (project));

@@ -4,8 +4,8 @@
 
 #include "runn-glob.h"
 
-static RunnValue *
-read_environment (const char *const *entries)
+RunnValue *
+runn_loader_read_environment (const char *const *entries)
 {
   g_auto (RunnBuilder) map = RUNN_BUILDER_INIT;
   for (; *entries != NULL; entries++)
@@ -29,8 +29,8 @@ runn_loader_new (const RunnLoaderOptions *options)
   self->directory =
       g_canonicalize_filename (options->directory != NULL ? options->directory : ".", NULL);
   self->real_directory = runn_path_resolve_links (self->directory);
-  self->environment =
-      read_environment (inherited != NULL ? (const char *const *) inherited : options->environment);
+  self->environment = runn_loader_read_environment (
+      inherited != NULL ? (const char *const *) inherited : options->environment);
   self->scopes = options->scopes;
   self->overlays =
       options->overlays != NULL ? g_strdupv ((GStrv) options->overlays) : g_new0 (char *, 1);

@@ -36,6 +36,9 @@ RunnLoader *runn_loader_ref (RunnLoader *self);
 void runn_loader_unref (RunnLoader *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnLoader, runn_loader_unref)
 
+/* NAME=value entries as a RUNN_ROLE_ENV map. */
+RunnValue *runn_loader_read_environment (const char *const *entries);
+
 const char *runn_loader_get_directory (RunnLoader *self);
 RunnValue *runn_loader_get_environment (RunnLoader *self); /* a RUNN_ROLE_ENV map */
 const RunnRunnerKind *const *runn_loader_get_kinds (RunnLoader *self);

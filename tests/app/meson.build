@@ -6,10 +6,11 @@ desk_dep = declare_dependency(
     c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
     dependencies: app_base_dep,
   ),
-  dependencies: app_dep,
+  dependencies: [app_dep, soup_dep],
 )
 
 foreach name : [
+  'authoring',
   'drafts',
   'assisting',
   'editing',

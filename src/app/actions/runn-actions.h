@@ -16,10 +16,12 @@ typedef struct
 } RunnActionTopic;
 
 extern const RunnActionTopic runn_code_actions;
+extern const RunnActionTopic runn_curl_actions;
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
 extern const RunnActionTopic runn_run_actions;
 extern const RunnActionTopic runn_tree_actions;
+extern const RunnActionTopic runn_step_actions;
 extern const RunnActionTopic runn_view_actions;
 
 void runn_actions_install (RunnWindow *window);

@@ -6,6 +6,8 @@
 
 #include "runn-assistance.h"
 #include "runn-display.h"
+#include "runn-form-view.h"
+#include "runn-paste-dialog.h"
 #include "runn-status-gutter.h"
 
 struct _RunnEditorPage
@@ -206,6 +208,9 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   gtk_text_view_set_buffer (GTK_TEXT_VIEW (self->view), self->buffer);
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                             runn_status_gutter_new (project, document), 0);
+
+  runn_form_view_attach (self, project, gtk_widget_get_parent (GTK_WIDGET (self->view)));
+  runn_paste_curl_attach (self->view);
 
   g_signal_connect_object (document, "state-changed", G_CALLBACK (state_changed_cb), self,
                            G_CONNECT_SWAPPED);

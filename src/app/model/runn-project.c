@@ -18,6 +18,8 @@ struct _RunnProject
   GHashTable *reviews; /* RunnDocument to RunnReview */
   GListStore *notices;
   GListStore *hints;
+  GStrv environment;
+  RunnMask *mask; /* of the added variables */
 
   GPtrArray *kept_folders; /* ends in NULL */
   char *wanted_path;       /* to select once it is listed */
@@ -49,6 +51,7 @@ runn_project_take_snapshot (RunnProject *self)
                          g_strdup (runn_document_get_path (unsaved->pdata[i - 1])),
                          runn_document_dup_contents (unsaved->pdata[i - 1]));
   snapshot->kept_folders = g_strdupv ((GStrv) self->kept_folders->pdata);
+  snapshot->environment = g_strdupv (self->environment);
   return snapshot;
 }
 
@@ -390,6 +393,24 @@ runn_project_fix (RunnProject *self, RunnNotice *notice)
   runn_document_apply (runn_project_open_document (self, kept->path), kept->text, kept->fix);
 }
 
+void
+runn_project_add_variables (RunnProject *self, RunnValue *variables)
+{
+  for (gsize i = 0; variables != NULL && i < runn_value_get_length (variables); i++)
+    {
+      const char *name = runn_value_get_string (runn_map_get_key (variables, i));
+      const char *value = runn_map_get_string (variables, name);
+      self->environment = g_environ_setenv (self->environment, name, value, TRUE);
+      runn_mask_add_credential (self->mask, "", value, "", name);
+    }
+}
+
+RunnValue *
+runn_project_dup_environment (RunnProject *self)
+{
+  return runn_loader_read_environment ((const char *const *) self->environment);
+}
+
 RunnScopes
 runn_project_get_scopes (RunnProject *self)
 {
@@ -447,7 +468,8 @@ runn_project_get_hints (RunnProject *self)
 char *
 runn_project_dup_masked (RunnProject *self, const char *text)
 {
-  g_autofree char *masked = runn_run_model_dup_masked (self->run, text ? text : "");
+  g_autofree char *own = runn_mask_text (self->mask, text ? text : "", RUNN_MASK_AS_DOTS);
+  g_autofree char *masked = runn_run_model_dup_masked (self->run, own);
   return g_utf8_make_valid (masked, -1);
 }
 
@@ -465,6 +487,8 @@ runn_project_finalize (GObject *object)
   g_clear_object (&self->watch);
   g_clear_object (&self->run);
   g_clear_object (&self->last_target);
+  g_strfreev (self->environment);
+  runn_mask_unref (self->mask);
   g_clear_object (&self->notices);
   g_clear_object (&self->hints);
   g_hash_table_unref (self->reviews);
@@ -492,6 +516,8 @@ runn_project_init (RunnProject *self)
 {
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   self->kept_folders = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  self->environment = g_get_environ ();
+  self->mask = runn_mask_new ();
   self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
   self->hints = g_list_store_new (RUNN_TYPE_NOTICE);
   self->reviews = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);

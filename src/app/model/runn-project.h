@@ -46,6 +46,10 @@ void runn_project_fix (RunnProject *self, RunnNotice *notice);
 /* The folder as now edited, for making a loader on any thread. */
 RunnSnapshot *runn_project_take_snapshot (RunnProject *self);
 
+/* Adds secrets, a nullable map, to the environment of this folder's runs. They stay in memory. */
+void runn_project_add_variables (RunnProject *self, RunnValue *variables);
+RunnValue *runn_project_dup_environment (RunnProject *self); /* a map, with those too */
+
 RunnScopes runn_project_get_scopes (RunnProject *self);
 void runn_project_set_scopes (RunnProject *self, RunnScopes scopes);
 

@@ -24,6 +24,7 @@ runn_snapshot_free (RunnSnapshot *self)
 {
   g_free (self->directory);
   g_strfreev (self->kept_folders);
+  g_strfreev (self->environment);
   g_hash_table_unref (self->unsaved);
   g_free (self);
 }
@@ -40,13 +41,21 @@ runn_snapshot_create_source (const RunnSnapshot *self)
   return source;
 }
 
+RunnLoaderOptions
+runn_snapshot_get_options (const RunnSnapshot *self, RunnSource *source)
+{
+  return (RunnLoaderOptions){ .source = source,
+                              .kinds = runn_runner_kinds_get (),
+                              .directory = self->directory,
+                              .environment = (const char *const *) self->environment,
+                              .scopes = self->scopes };
+}
+
 RunnLoader *
 runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *source)
 {
-  return runn_loader_new (&(RunnLoaderOptions){ .source = source,
-                                                .kinds = runn_runner_kinds_get (),
-                                                .directory = self->directory,
-                                                .scopes = self->scopes });
+  RunnLoaderOptions options = runn_snapshot_get_options (self, source);
+  return runn_loader_new (&options);
 }
 
 static void

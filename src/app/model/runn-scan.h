@@ -9,6 +9,7 @@ typedef struct
 {
   char *directory;
   RunnScopes scopes;
+  GStrv environment;   /* NULL for the process's */
   GHashTable *unsaved; /* path to GBytes */
   GStrv kept_folders;  /* listed even with no YAML in them; nullable */
 } RunnSnapshot;
@@ -16,6 +17,7 @@ typedef struct
 RunnSnapshot *runn_snapshot_new (const char *directory, RunnScopes scopes);
 void runn_snapshot_free (RunnSnapshot *self);
 RunnSource *runn_snapshot_create_source (const RunnSnapshot *self);
+RunnLoaderOptions runn_snapshot_get_options (const RunnSnapshot *self, RunnSource *source);
 RunnLoader *runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *source);
 
 /* One listing of a folder and all that is in it. */

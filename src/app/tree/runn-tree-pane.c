@@ -3,6 +3,7 @@
 #include "runn-tree-pane.h"
 
 #include "runn-display.h"
+#include "runn-step-drag.h"
 #include "runn-tree-menu.h"
 #include "runn-tree-model.h"
 #include "runn-tree-row.h"
@@ -209,6 +210,7 @@ runn_tree_pane_new (RunnProject *project)
   g_signal_connect (factory, "unbind", G_CALLBACK (unbind_cb), NULL);
   gtk_list_view_set_factory (self->list, factory);
   runn_tree_menu_attach (GTK_WIDGET (self), self->list, project);
+  runn_step_drag_attach (self->list, project);
 
   g_signal_connect_object (project, "listed", G_CALLBACK (listed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",

@@ -89,6 +89,12 @@ runn_tree_row_bind (RunnTreeRow *self, GtkTreeListRow *row)
   update (self);
 }
 
+RunnItem *
+runn_tree_row_get_item (RunnTreeRow *self)
+{
+  return self->item;
+}
+
 static void
 runn_tree_row_finalize (GObject *object)
 {

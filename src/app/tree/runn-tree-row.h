@@ -12,5 +12,6 @@ G_DECLARE_FINAL_TYPE (RunnTreeRow, runn_tree_row, RUNN, TREE_ROW, AdwBin)
 
 GtkWidget *runn_tree_row_new (RunnProject *project);
 void runn_tree_row_bind (RunnTreeRow *self, GtkTreeListRow *row); /* NULL unbinds */
+RunnItem *runn_tree_row_get_item (RunnTreeRow *self);             /* nullable */
 
 G_END_DECLS

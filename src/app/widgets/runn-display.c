@@ -119,6 +119,14 @@ runn_row_set_accessible_label (GtkWidget *child, const char *label)
     runn_widget_set_accessible_label (row, label);
 }
 
+void
+runn_shortcuts_add (GtkEventController *controller, const char *keys, const char *action)
+{
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys), gtk_named_action_new (action)));
+}
+
 GtkListItemFactory *
 runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data)
 {

@@ -21,6 +21,9 @@ void runn_widget_set_accessible_label (gpointer widget, const char *label);
 /* Names the row that holds a list item's child, for screen readers. */
 void runn_row_set_accessible_label (GtkWidget *child, const char *label);
 
+/* @keys is like "<Control>z". */
+void runn_shortcuts_add (GtkEventController *controller, const char *keys, const char *action);
+
 GtkListItemFactory *
 runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data);
 

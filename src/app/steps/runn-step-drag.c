@@ -1,0 +1,118 @@
+#include "config.h"
+
+#include "runn-step-drag.h"
+
+#include "runn-step-cursor.h"
+#include "runn-tree-row.h"
+
+static GtkWidget *
+pick_row (gpointer controller, double x, double y)
+{
+  GtkWidget *list = gtk_event_controller_get_widget (controller);
+  GtkWidget *row = gtk_widget_pick (list, x, y, GTK_PICK_DEFAULT);
+  while (row != NULL && gtk_widget_get_parent (row) != list)
+    row = gtk_widget_get_parent (row);
+  return row;
+}
+
+static RunnItem *
+get_item (GtkWidget *row)
+{
+  return row != NULL ? runn_tree_row_get_item (RUNN_TREE_ROW (gtk_widget_get_first_child (row)))
+                     : NULL;
+}
+
+static GdkContentProvider *
+prepare_cb (GtkDragSource *source, double x, double y, RunnProject *project)
+{
+  GtkWidget *row = pick_row (source, x, y);
+  RunnItem *item = get_item (row);
+  if (runn_item_get_step_index (item) < 0)
+    return NULL;
+  g_autoptr (GdkPaintable) live = gtk_widget_paintable_new (row);
+  g_autoptr (GdkPaintable) icon = gdk_paintable_get_current_image (live);
+  gtk_drag_source_set_icon (source, icon, 0, 0);
+  runn_item_selection_set (runn_project_get_selection (project), item, RUNN_SELECTED_BY_COMMAND);
+  return gdk_content_provider_new_typed (RUNN_TYPE_ITEM, item);
+}
+
+/* The index that the dragged step would get over @row, or -1. */
+static int
+find_position (GtkDropTarget *target, GtkWidget *row)
+{
+  const GValue *value = gtk_drop_target_get_value (target);
+  RunnItem *dragged = value != NULL ? g_value_get_object (value) : NULL;
+  RunnItem *item = get_item (row);
+  gboolean is_sibling = dragged != NULL && item != NULL && item != dragged &&
+                        runn_item_get_parent (item) == runn_item_get_parent (dragged);
+  return is_sibling ? runn_item_get_step_index (item) : -1;
+}
+
+static void
+leave_cb (GtkDropTarget *target)
+{
+  GtkWidget *list = gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (target));
+  for (GtkWidget *row = gtk_widget_get_first_child (list); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    {
+      gtk_widget_remove_css_class (row, "drop-above");
+      gtk_widget_remove_css_class (row, "drop-below");
+    }
+}
+
+static GdkDragAction
+motion_cb (GtkDropTarget *target, double x, double y)
+{
+  GtkWidget *row = pick_row (target, x, y);
+  int position = find_position (target, row);
+  leave_cb (target);
+  if (position < 0)
+    return 0;
+  int from = runn_item_get_step_index (g_value_get_object (gtk_drop_target_get_value (target)));
+  gtk_widget_add_css_class (row, position < from ? "drop-above" : "drop-below");
+  return GDK_ACTION_MOVE;
+}
+
+static gboolean
+drop_cb (GtkDropTarget *target, const GValue *value, double x, double y, RunnProject *project)
+{
+  GtkWidget *row = pick_row (target, x, y);
+  int position = find_position (target, row);
+  leave_cb (target);
+  return position >= 0 &&
+         runn_item_selection_get (runn_project_get_selection (project)) ==
+             g_value_get_object (value) &&
+         gtk_widget_activate_action (row, "win.move-step-to", "i", position);
+}
+
+static gboolean
+delete_cb (GtkWidget *list, GVariant *arguments, gpointer project)
+{
+  return runn_item_get_step_index (
+             runn_item_selection_get (runn_project_get_selection (project))) >= 0 &&
+         gtk_widget_activate_action (list, "win.delete-step", NULL);
+}
+
+void
+runn_step_drag_attach (GtkListView *list, RunnProject *project)
+{
+  GtkDragSource *source = gtk_drag_source_new ();
+  gtk_drag_source_set_actions (source, GDK_ACTION_MOVE);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (source), GTK_PHASE_CAPTURE);
+  g_signal_connect (source, "prepare", G_CALLBACK (prepare_cb), project);
+  gtk_widget_add_controller (GTK_WIDGET (list), GTK_EVENT_CONTROLLER (source));
+
+  GtkDropTarget *target = gtk_drop_target_new (RUNN_TYPE_ITEM, GDK_ACTION_MOVE);
+  gtk_drop_target_set_preload (target, TRUE);
+  g_signal_connect (target, "motion", G_CALLBACK (motion_cb), NULL);
+  g_signal_connect (target, "leave", G_CALLBACK (leave_cb), NULL);
+  g_signal_connect (target, "drop", G_CALLBACK (drop_cb), project);
+  gtk_widget_add_controller (GTK_WIDGET (list), GTK_EVENT_CONTROLLER (target));
+
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Delete, 0),
+                        gtk_callback_action_new (delete_cb, project, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (list), keys);
+}
