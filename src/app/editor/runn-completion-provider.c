@@ -65,8 +65,9 @@ struct _RunnCompletionProvider
 
   GtkSourceCompletion *completion; /* weak */
   gboolean is_requested;           /* rather than brought up by typing */
-  GListStore *offers;              /* of the newest context */
-  GTask *populating;               /* waits for the first of them; nullable */
+  gboolean has_selection;
+  GListStore *offers; /* of the newest context */
+  GTask *populating;  /* waits for the first of them; nullable */
   guint source;
   gboolean is_asking;
   gboolean is_stale;
@@ -171,6 +172,8 @@ populate_async (GtkSourceCompletionProvider *provider,
   g_set_weak_pointer (&self->completion, gtk_source_completion_context_get_completion (context));
   self->is_requested = gtk_source_completion_context_get_activation (context) ==
                        GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED;
+  self->has_selection = FALSE;
+  g_object_set (self->completion, "select-on-show", self->is_requested, NULL);
   finish_populating (self);
   g_clear_object (&self->offers);
   self->offers = g_list_store_new (runn_offer_get_type ());
@@ -190,6 +193,27 @@ refilter (GtkSourceCompletionProvider *provider,
           GListModel *model)
 {
   queue_asking (RUNN_COMPLETION_PROVIDER (provider));
+}
+
+static gboolean
+redraw_cb (gpointer offers)
+{
+  if (g_list_model_get_n_items (offers) > 0)
+    g_list_model_items_changed (offers, 0, 1, 1);
+  return G_SOURCE_REMOVE;
+}
+
+/* Called when a row is selected. The list selects its first only after drawing it unselected. */
+static GPtrArray *
+list_alternates (GtkSourceCompletionProvider *provider,
+                 GtkSourceCompletionContext *context,
+                 GtkSourceCompletionProposal *offer)
+{
+  RunnCompletionProvider *self = RUNN_COMPLETION_PROVIDER (provider);
+  if (!self->has_selection)
+    g_idle_add_full (G_PRIORITY_DEFAULT, redraw_cb, g_object_ref (self->offers), g_object_unref);
+  self->has_selection = TRUE;
+  return NULL;
 }
 
 static gboolean
@@ -310,6 +334,7 @@ provider_iface_init (GtkSourceCompletionProviderInterface *iface)
   iface->populate_async = populate_async;
   iface->populate_finish = populate_finish;
   iface->refilter = refilter;
+  iface->list_alternates = list_alternates;
   iface->is_trigger = is_trigger;
   iface->display = display;
   iface->activate = activate;
