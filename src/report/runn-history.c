@@ -60,13 +60,13 @@ GPtrArray *
 runn_history_list (const char *directory)
 {
   g_autoptr (GPtrArray) paths = list_files (directory);
-  GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_run_summary_free);
+  GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_run_info_free);
 
   for (guint i = 0; i < paths->len; i++)
     {
-      RunnRunSummary *run = g_str_has_suffix (paths->pdata[i], RUNN_RUN_FILE_SUFFIX)
-                                ? runn_run_summary_read (paths->pdata[i], NULL)
-                                : NULL;
+      RunnRunInfo *run = g_str_has_suffix (paths->pdata[i], RUNN_RUN_FILE_SUFFIX)
+                             ? runn_run_info_read (paths->pdata[i], NULL)
+                             : NULL;
       if (run != NULL)
         g_ptr_array_add (runs, run);
     }

@@ -14,7 +14,7 @@ G_BEGIN_DECLS
 char *runn_history_dup_folder (const char *directory);
 /* An unused path for runn_run_writer_new(), in a folder that now exists. */
 char *runn_history_new_path (const char *directory, GError **error);
-/* RunnRunSummary, the newest first. Files that cannot be read are left out. */
+/* RunnRunInfo, the newest first. Files that cannot be read are left out. */
 GPtrArray *runn_history_list (const char *directory);
 /* Removes the oldest runs until the rest fit @size bytes and RUNN_HISTORY_MAX_RUNS; the newest
  * always stays. Call it after each run. */

@@ -34,7 +34,7 @@ read_paths (RunnValue *row, guint column)
 static gboolean
 take_summary_cb (RunnValue *row, gpointer user_data)
 {
-  RunnRunSummary *self = user_data;
+  RunnRunInfo *self = user_data;
   if (self->directory != NULL || runn_row_get_text (row, RUNN_RUN_DIRECTORY) == NULL)
     return FALSE;
   self->directory = g_strdup (runn_row_get_text (row, RUNN_RUN_DIRECTORY));
@@ -50,10 +50,10 @@ take_summary_cb (RunnValue *row, gpointer user_data)
   return TRUE;
 }
 
-static RunnRunSummary *
+static RunnRunInfo *
 read_summary (RunnRunTables *tables, const char *path, GError **error)
 {
-  g_autoptr (RunnRunSummary) self = g_new0 (RunnRunSummary, 1);
+  g_autoptr (RunnRunInfo) self = g_new0 (RunnRunInfo, 1);
   self->path = g_strdup (path);
   if (!runn_run_tables_read (tables, RUNN_TABLE_RUN, take_summary_cb, self, error))
     return NULL;
@@ -63,15 +63,15 @@ read_summary (RunnRunTables *tables, const char *path, GError **error)
   return NULL;
 }
 
-RunnRunSummary *
-runn_run_summary_read (const char *path, GError **error)
+RunnRunInfo *
+runn_run_info_read (const char *path, GError **error)
 {
   g_autoptr (RunnRunTables) tables = runn_run_tables_open (path, error);
   return tables == NULL ? NULL : read_summary (tables, path, error);
 }
 
 void
-runn_run_summary_free (RunnRunSummary *self)
+runn_run_info_free (RunnRunInfo *self)
 {
   g_free (self->path);
   g_free (self->directory);
@@ -354,7 +354,7 @@ RunnRunFile *
 runn_run_file_open (const char *path, const RunnRunnerKind *const *kinds, GError **error)
 {
   g_autoptr (RunnRunTables) tables = runn_run_tables_open (path, error);
-  RunnRunSummary *summary = tables == NULL ? NULL : read_summary (tables, path, error);
+  RunnRunInfo *summary = tables == NULL ? NULL : read_summary (tables, path, error);
   if (summary == NULL)
     return NULL;
 
@@ -375,7 +375,7 @@ runn_run_file_clear (gpointer data)
 {
   RunnRunFile *self = data;
   g_ptr_array_unref (self->events);
-  runn_run_summary_free (self->summary);
+  runn_run_info_free (self->summary);
 }
 
 void

@@ -28,6 +28,7 @@ struct _RunnRunWriter
 
   gint64 started_at;
   gint64 stopped_at;
+  RunnBuilder targets;
   RunnBuilder failed;
   guint counts[RUNN_OUTCOME_SKIPPED + 1];
   guint step_counts[RUNN_OUTCOME_SKIPPED + 1];
@@ -244,6 +245,14 @@ runn_run_writer_new (RunnSuite *suite, const char *directory, const char *path)
   return self;
 }
 
+void
+runn_run_writer_add_unloadable (RunnRunWriter *self, const char *path)
+{
+  self->counts[RUNN_OUTCOME_FAILURE]++;
+  runn_builder_add (&self->targets, runn_cell_new_text (path));
+  runn_builder_add (&self->failed, runn_cell_new_text (path));
+}
+
 static RunnValue *
 encode_paths (RunnRunWriter *self, RunnBuilder *paths)
 {
@@ -255,9 +264,8 @@ static RunnValue *
 summarize (RunnRunWriter *self)
 {
   GPtrArray *entries = self->suite->plan->entries;
-  g_auto (RunnBuilder) targets = RUNN_BUILDER_INIT;
   for (guint i = 0; i < entries->len; i++)
-    runn_builder_add (&targets,
+    runn_builder_add (&self->targets,
                       runn_cell_new_text (((RunnPlanEntry *) entries->pdata[i])->book->path));
 
   RunnValue *cells[RUNN_RUN_N_COLUMNS] = {
@@ -265,7 +273,7 @@ summarize (RunnRunWriter *self)
     [RUNN_RUN_ELAPSED] = runn_value_new_integer (self->stopped_at - self->started_at),
     [RUNN_RUN_DIRECTORY] = runn_value_new_string_take (
         runn_mask_text (self->suite->mask, self->directory, RUNN_MASK_AS_DOTS)),
-    [RUNN_RUN_TARGETS] = encode_paths (self, &targets),
+    [RUNN_RUN_TARGETS] = encode_paths (self, &self->targets),
     [RUNN_RUN_FAILED_TARGETS] = encode_paths (self, &self->failed),
   };
   for (guint outcome = 0; outcome < G_N_ELEMENTS (self->counts); outcome++)
@@ -295,6 +303,7 @@ void
 runn_run_writer_free (RunnRunWriter *self)
 {
   g_signal_handlers_disconnect_by_data (self->suite, self);
+  runn_builder_clear (&self->targets);
   runn_builder_clear (&self->failed);
   g_array_unref (self->counted);
   g_array_unref (self->rewound);

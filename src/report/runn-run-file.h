@@ -18,12 +18,12 @@ typedef struct
   gint64 elapsed;
   guint counts[RUNN_OUTCOME_SKIPPED + 1];      /* of root runbooks, by outcome */
   guint step_counts[RUNN_OUTCOME_SKIPPED + 1]; /* of their own steps */
-} RunnRunSummary;
+} RunnRunInfo;
 
 /* Quick whatever the size of the run. */
-RunnRunSummary *runn_run_summary_read (const char *path, GError **error);
-void runn_run_summary_free (RunnRunSummary *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnRunSummary, runn_run_summary_free)
+RunnRunInfo *runn_run_info_read (const char *path, GError **error);
+void runn_run_info_free (RunnRunInfo *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnRunInfo, runn_run_info_free)
 
 /* Writes the run of a suite, which should have the options wants_details, explains_passes and
  * keeps_stores. All calls belong on the suite's thread, or come after the run. */
@@ -31,6 +31,8 @@ typedef struct _RunnRunWriter RunnRunWriter;
 
 /* Listens to @suite, which works in @directory. Nothing is at @path until it has finished. */
 RunnRunWriter *runn_run_writer_new (RunnSuite *suite, const char *directory, const char *path);
+/* Counts a root runbook that could not be loaded, and so has no events, as failed. */
+void runn_run_writer_add_unloadable (RunnRunWriter *self, const char *path);
 /* Once the run has ended or is given up. It blocks, and reports any failure since the start. */
 gboolean runn_run_writer_finish (RunnRunWriter *self, GError **error);
 void runn_run_writer_free (RunnRunWriter *self);
@@ -39,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnRunWriter, runn_run_writer_free)
 /* A recorded run, immutable and safe to share between threads. */
 typedef struct
 {
-  RunnRunSummary *summary;
+  RunnRunInfo *summary;
   /* RunnEvents in their order, as RunnSuite::event gave them: STARTED, FINISHED, OUTPUT and
    * WARNING, without what was rewound or sent out of turn. Their trails' books hold the stored,
    * masked texts, and their paths need not exist here. */

@@ -34,7 +34,7 @@ test_list_and_trim (void)
 
   g_assert_true (g_file_set_contents (junk, "junk", -1, NULL));
   g_autoptr (GPtrArray) runs = runn_history_list ("/shop");
-  const RunnRunSummary *first = runs->pdata[0];
+  const RunnRunInfo *first = runs->pdata[0];
   g_assert_cmpuint (runs->len, ==, 3);
   g_assert_cmpstr (first->path, ==, newest->summary->path);
   g_assert_cmpstr (first->failed[0], ==, "book.yml");
