@@ -7,8 +7,11 @@
     <file alias="gtk/help-overlay.ui">ui/runn-shortcuts.ui</file>
     <file>ui/runn-editor-page.ui</file>
     <file>ui/runn-editor-pane.ui</file>
+    <file>ui/runn-find-bar.ui</file>
     <file>ui/runn-inspector.ui</file>
+    <file>ui/runn-quick-open.ui</file>
     <file>ui/runn-rename-popover.ui</file>
+    <file>ui/runn-search-page.ui</file>
     <file>ui/runn-status-bar.ui</file>
     <file>ui/runn-tree-menus.ui</file>
     <file>ui/runn-form-view.ui</file>

@@ -64,6 +64,7 @@ drop_project (RunnWindow *self)
   RunnRunModel *run = runn_project_get_run (self->project);
   g_signal_handlers_disconnect_by_data (self->project, self);
   g_signal_handlers_disconnect_by_data (runn_project_get_selection (self->project), self);
+  g_signal_handlers_disconnect_by_data (runn_project_get_repository (self->project), self);
   g_signal_handlers_disconnect_by_data (run, self);
   runn_run_model_stop (run);
   g_clear_object (&self->project);
@@ -80,6 +81,10 @@ show_folder (RunnWindow *self, const char *directory)
   adw_toast_overlay_set_child (self->content,
                                runn_workbench_new (self->project, self->settings, width));
   g_signal_connect_object (self->project, "listed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runn_project_get_repository (self->project), "changed",
+                           G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runn_workbench_get_editor (runn_window_get_workbench (self)),
+                           "page-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->project, "documents-changed", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (self->project), "changed",

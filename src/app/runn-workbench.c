@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "runn-bottom-pages.h"
+#include "runn-search-page.h"
 #include "runn-status-bar.h"
 
 struct _RunnWorkbench
@@ -99,6 +100,12 @@ runn_workbench_show_bottom_page (RunnWorkbench *self, const char *name)
     gtk_stack_set_visible_child_name (self->bottom, name);
 }
 
+GtkWidget *
+runn_workbench_get_bottom_page (RunnWorkbench *self, const char *name)
+{
+  return gtk_stack_get_child_by_name (self->bottom, name);
+}
+
 static void
 runn_workbench_finalize (GObject *object)
 {
@@ -143,6 +150,7 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   adw_bin_set_child (self->inspector_slot, runn_inspector_new (project));
   adw_bin_set_child (self->status_slot, runn_status_bar_new (project));
   gtk_stack_add_named (self->bottom, runn_problems_page_new (project), "problems");
+  gtk_stack_add_named (self->bottom, runn_search_page_new (project), "search");
   gtk_stack_add_named (self->bottom, runn_output_page_new (project), "output");
 
   int tree_width = CLAMP (width / 4, 200, 360);

@@ -19,5 +19,6 @@ RunnInspector *runn_workbench_get_inspector (RunnWorkbench *self);
 RunnRecordBar *runn_workbench_get_record_bar (RunnWorkbench *self);
 RunnTreePane *runn_workbench_get_tree (RunnWorkbench *self);
 void runn_workbench_show_bottom_page (RunnWorkbench *self, const char *name); /* "" hides it */
+GtkWidget *runn_workbench_get_bottom_page (RunnWorkbench *self, const char *name);
 
 G_END_DECLS

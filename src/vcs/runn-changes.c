@@ -13,6 +13,24 @@ load_git (GError **error)
   return start != NULL ? start () : NULL;
 }
 
+/* Spares other folders the loading of the library. */
+static gboolean
+lies_below_dot_git (const char *folder)
+{
+  g_autofree char *entry = g_build_filename (folder, ".git", NULL);
+  g_autofree char *parent = g_path_get_dirname (folder);
+  return g_file_test (entry, G_FILE_TEST_EXISTS) ||
+         (!g_str_equal (parent, folder) && lies_below_dot_git (parent));
+}
+
+char *
+runn_changes_find_git_directory (const char *folder)
+{
+  g_autofree char *real = realpath (folder, NULL);
+  const RunnGitChanges *git = real != NULL && lies_below_dot_git (real) ? load_git (NULL) : NULL;
+  return git != NULL ? git->find_git_directory (real) : NULL;
+}
+
 GHashTable *
 runn_changes_read_states (const char *folder, GError **error)
 {

@@ -18,6 +18,8 @@ typedef enum
   RUNN_FILE_CONFLICTED,
 } RunnFileState;
 
+/* Where the repository around @folder keeps its HEAD and index, or NULL. */
+char *runn_changes_find_git_directory (const char *folder);
 /* From the path, relative to @folder, of each changed file below it to its RunnFileState, staged or
  * not. A look-up of any other path gives RUNN_FILE_UNCHANGED. */
 GHashTable *runn_changes_read_states (const char *folder, GError **error);

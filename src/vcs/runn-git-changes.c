@@ -31,6 +31,13 @@ open_around (const char *path, git_repository **repository, const char **within,
   return TRUE;
 }
 
+static char *
+find_git_directory (const char *folder)
+{
+  g_auto (git_buf) path = { 0 };
+  return git_repository_discover (&path, folder, 0, NULL) == 0 ? g_strdup (path.ptr) : NULL;
+}
+
 static RunnFileState
 get_state (guint flags)
 {
@@ -153,7 +160,8 @@ start_library (gpointer unused)
 const RunnGitChanges *
 runn_git_start_changes (void)
 {
-  static const RunnGitChanges changes = { read_states, read_head, find_hunks, write_diff };
+  static const RunnGitChanges changes = { find_git_directory, read_states, read_head, find_hunks,
+                                          write_diff };
   static GOnce started = G_ONCE_INIT;
   g_once (&started, start_library, NULL);
   return &changes;

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
  * symbolic links, and texts have LF line ends. */
 typedef struct
 {
+  char *(*find_git_directory) (const char *folder);
   gboolean (*read_states) (const char *folder, GHashTable *states, GError **error);
   RunnText *(*read_head) (const char *path, GError **error);
   GArray *(*find_hunks) (const GString *old, const GString *new, GError **error);

@@ -11,12 +11,14 @@ desk_dep = declare_dependency(
 
 foreach name : [
   'authoring',
+  'changes',
   'drafts',
   'assisting',
   'editing',
   'files',
   'inspecting',
   'running',
+  'searching',
 ]
   test(
     'window-' + name,

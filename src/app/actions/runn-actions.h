@@ -15,11 +15,13 @@ typedef struct
   void (*update) (RunnWindow *window);
 } RunnActionTopic;
 
+extern const RunnActionTopic runn_change_actions;
 extern const RunnActionTopic runn_code_actions;
 extern const RunnActionTopic runn_curl_actions;
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
 extern const RunnActionTopic runn_run_actions;
+extern const RunnActionTopic runn_search_actions;
 extern const RunnActionTopic runn_tree_actions;
 extern const RunnActionTopic runn_step_actions;
 extern const RunnActionTopic runn_view_actions;

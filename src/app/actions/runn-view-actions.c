@@ -72,7 +72,7 @@ update (RunnWindow *window)
 }
 
 static const char *const accelerators[][2] = {
-  { "win.filter", "<Control>p" },
+  { "win.filter", "<Control><Alt>f" },
   { "win.show-tree", "F9" },
   { "win.show-inspector", "<Control>F9" },
   { "win.inspect::request", "<Control>1" },

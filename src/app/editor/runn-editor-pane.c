@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-change-gutter.h"
 #include "runn-file-bar.h"
 #include "runn-save-dialog.h"
 #include "runn-tab-list.h"
@@ -19,12 +20,15 @@ struct _RunnEditorPane
   guint store_source;
 
   GtkInfoBar *file_bar;
+  RunnFindBar *find_bar;
   GtkBox *bars;
   GtkStack *stack;
   AdwTabView *tabs;
 };
 
 G_DEFINE_FINAL_TYPE (RunnEditorPane, runn_editor_pane, ADW_TYPE_BIN)
+
+static guint page_changed_signal;
 
 static RunnEditorPage *
 get_page (AdwTabPage *tab)
@@ -75,6 +79,7 @@ update_bars (RunnEditorPane *self)
 {
   AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
   runn_file_bar_show (self->file_bar, tab ? get_document (tab) : NULL);
+  runn_find_bar_set_view (self->find_bar, tab ? runn_editor_page_get_view (get_page (tab)) : NULL);
 }
 
 static void
@@ -155,7 +160,12 @@ ensure_tab (RunnEditorPane *self, RunnDocument *document)
   g_signal_connect_object (document, "moved", G_CALLBACK (moved_cb), self, 0);
   g_signal_connect_object (runn_document_get_buffer (document), "notify::cursor-position",
                            G_CALLBACK (queue_store), self, G_CONNECT_SWAPPED);
-  return adw_tab_view_append (self->tabs, runn_editor_page_new (self->project, document));
+  tab = adw_tab_view_append (self->tabs, runn_editor_page_new (self->project, document));
+  GtkSourceView *view = runn_editor_page_get_view (get_page (tab));
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT),
+      runn_change_gutter_new (runn_project_get_repository (self->project), document), 100);
+  return tab;
 }
 
 static RunnEditorPage *
@@ -270,6 +280,7 @@ tab_selected_cb (RunnEditorPane *self)
     return;
   update_bars (self);
   queue_store (self);
+  g_signal_emit (self, page_changed_signal, 0);
 }
 
 static void
@@ -311,6 +322,12 @@ runn_editor_pane_get_page (RunnEditorPane *self)
   return tab ? get_page (tab) : NULL;
 }
 
+RunnFindBar *
+runn_editor_pane_get_find_bar (RunnEditorPane *self)
+{
+  return self->find_bar;
+}
+
 void
 runn_editor_pane_close_page (RunnEditorPane *self)
 {
@@ -344,6 +361,8 @@ runn_editor_pane_class_init (RunnEditorPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   G_OBJECT_CLASS (klass)->finalize = runn_editor_pane_finalize;
   widget_class->unrealize = unrealize;
+  page_changed_signal = g_signal_new ("page-changed", RUNN_TYPE_EDITOR_PANE, G_SIGNAL_RUN_LAST, 0,
+                                      NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/ui/runn-editor-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPane, bars);
@@ -359,6 +378,8 @@ runn_editor_pane_init (RunnEditorPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->file_bar = GTK_INFO_BAR (runn_file_bar_new ());
   gtk_box_append (self->bars, GTK_WIDGET (self->file_bar));
+  self->find_bar = RUNN_FIND_BAR (runn_find_bar_new ());
+  gtk_box_append (self->bars, GTK_WIDGET (self->find_bar));
   /* These keys belong to the text. */
   adw_tab_view_remove_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME |
                                                  ADW_TAB_VIEW_SHORTCUT_CONTROL_END |

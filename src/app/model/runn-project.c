@@ -25,6 +25,7 @@ struct _RunnProject
   char *wanted_path;       /* to select once it is listed */
 
   RunnFolderWatch *watch;
+  RunnRepository *repository;
   RunnScan *scan;
   GCancellable *scanning; /* of the scan under way */
   guint scan_source;
@@ -170,6 +171,7 @@ runn_project_select_path (RunnProject *self, const char *path)
 }
 
 static void queue_scan (RunnProject *self);
+static void folder_changed_cb (RunnProject *self);
 
 static void
 scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
@@ -183,7 +185,9 @@ scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   g_clear_object (&self->scanning);
   g_clear_pointer (&self->scan, runn_scan_unref);
   self->scan = scan;
-  if (runn_folder_watch_set_directories (self->watch, scan->directories) || self->is_stale)
+  if (runn_folder_watch_set_directories (self->watch, scan->directories))
+    folder_changed_cb (self);
+  else if (self->is_stale)
     queue_scan (self);
   if (is_outdated)
     return;
@@ -219,6 +223,7 @@ static void
 folder_changed_cb (RunnProject *self)
 {
   queue_scan (self);
+  runn_repository_refresh (self->repository);
   for (guint i = 0; i < self->documents->len; i++)
     runn_document_check_file (self->documents->pdata[i]);
 }
@@ -447,6 +452,12 @@ runn_project_get_selection (RunnProject *self)
   return self->selection;
 }
 
+RunnRepository *
+runn_project_get_repository (RunnProject *self)
+{
+  return self->repository;
+}
+
 RunnRunModel *
 runn_project_get_run (RunnProject *self)
 {
@@ -485,6 +496,7 @@ runn_project_finalize (GObject *object)
   g_ptr_array_unref (self->kept_folders);
   g_free (self->wanted_path);
   g_clear_object (&self->watch);
+  g_clear_object (&self->repository);
   g_clear_object (&self->run);
   g_clear_object (&self->last_target);
   g_strfreev (self->environment);
@@ -533,6 +545,7 @@ runn_project_new (const char *directory, GSettings *settings)
   RunnProject *self = g_object_new (RUNN_TYPE_PROJECT, NULL);
   g_autoptr (RunnDigest) empty = runn_digest_new_folder (directory);
   self->settings = g_object_ref (settings);
+  self->repository = runn_repository_new (directory);
   self->root = runn_item_new_for_digest (empty);
   self->run = runn_run_model_new (self->root, settings);
   g_signal_connect_object (self->run, "state-changed", G_CALLBACK (run_state_changed_cb), self,

@@ -2,6 +2,7 @@
 
 #include "runn-document.h"
 #include "runn-item-selection.h"
+#include "runn-repository.h"
 #include "runn-run-model.h"
 
 G_BEGIN_DECLS
@@ -21,6 +22,7 @@ const char *runn_project_get_directory (RunnProject *self);
 gboolean runn_project_is_listed (RunnProject *self); /* at least once */
 RunnItem *runn_project_get_root (RunnProject *self);
 RunnItemSelection *runn_project_get_selection (RunnProject *self);
+RunnRepository *runn_project_get_repository (RunnProject *self);
 RunnRunModel *runn_project_get_run (RunnProject *self);
 GListModel *runn_project_get_notices (RunnProject *self); /* the last run's, then the files' */
 GListModel *runn_project_get_hints (RunnProject *self);   /* of the open documents */

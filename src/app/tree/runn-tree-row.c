@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-change-views.h"
 #include "runn-display.h"
 
 struct _RunnTreeRow
@@ -18,6 +19,7 @@ struct _RunnTreeRow
   GtkLabel *name;
   GtkLabel *rounds;
   GtkLabel *time;
+  GtkLabel *file_state;
 };
 
 G_DEFINE_FINAL_TYPE (RunnTreeRow, runn_tree_row, ADW_TYPE_BIN)
@@ -47,6 +49,20 @@ dup_round_count (RunnItem *item)
   if (first == NULL || runn_item_get_kind (first) != RUNN_ITEM_ROUND)
     return NULL;
   return g_strdup_printf ("×%u", runn_item_get_child_count (item));
+}
+
+static void
+update_file_state (RunnTreeRow *self)
+{
+  if (self->item == NULL)
+    return;
+  RunnDigest *digest = runn_item_get_digest (self->item);
+  RunnFileState state =
+      digest ? runn_repository_get_state (runn_project_get_repository (self->project), digest->path)
+             : RUNN_FILE_UNCHANGED;
+  const char *words =
+      runn_label_show_file_state (self->file_state, state, digest && digest->children);
+  runn_widget_set_accessible_label (self->file_state, words ? words : "");
 }
 
 static void
@@ -86,6 +102,7 @@ runn_tree_row_bind (RunnTreeRow *self, GtkTreeListRow *row)
   self->item = row ? gtk_tree_list_row_get_item (row) : NULL;
   if (self->item != NULL)
     g_signal_connect_object (self->item, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update_file_state (self);
   update (self);
 }
 
@@ -115,6 +132,7 @@ runn_tree_row_class_init (RunnTreeRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, name);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, rounds);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, time);
+  gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, file_state);
 }
 
 static void
@@ -128,6 +146,8 @@ runn_tree_row_new (RunnProject *project)
 {
   RunnTreeRow *self = g_object_new (RUNN_TYPE_TREE_ROW, NULL);
   self->project = g_object_ref (project);
+  g_signal_connect_object (runn_project_get_repository (project), "changed",
+                           G_CALLBACK (update_file_state), self, G_CONNECT_SWAPPED);
   /* A run may have learnt a secret that this row shows. */
   g_signal_connect_object (runn_project_get_run (project), "state-changed", G_CALLBACK (update),
                            self, G_CONNECT_SWAPPED);
