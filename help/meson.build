@@ -3,6 +3,10 @@ gnome.yelp(
   sources: [
     'index.page',
     'changes.page',
+    'curl.page',
+    'forms.page',
+    'record.page',
+    'steps.page',
     'edit.page',
     'files.page',
     'find.page',

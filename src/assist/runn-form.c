@@ -292,12 +292,17 @@ add_step (RunnForm *self, const RunnFormPlace *steps, guint index)
       runn_form_is (step->node, RUNN_YAML_MAP) ? runn_outline_find_runner_key (step->node) : NULL;
   const RunnFormPlace *options =
       key != NULL ? add_call (self, step, runn_value_get_string (key->value)) : NULL;
-  runn_form_add_scalar (self, RUNN_FORM_TEXT, runn_form_enter (self, step, "test"));
+  gboolean is_request = options != NULL &&
+                        runn_map_get (runn_map_get (options->schema, "properties"), "body") != NULL;
+  RunnFormRow *test =
+      runn_form_add_scalar (self, RUNN_FORM_TEXT, runn_form_enter (self, step, "test"));
+  if (!is_request)
+    g_clear_pointer (&test->example, g_free);
   add_keys (self, step, (const char *[]){ "bind", NULL });
 
   begin_fold (self, step, "More Options");
   add_keys (self, step, (const char *[]){ "if", "timeout", "defer", "force", NULL });
-  if (options != NULL && runn_map_get (runn_map_get (options->schema, "properties"), "body"))
+  if (is_request)
     add_other_keys (self, options, (const char *[]){ "headers", "body", NULL });
   else if (options != NULL)
     runn_form_add_properties (self, options, FALSE);

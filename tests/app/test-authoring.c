@@ -350,6 +350,11 @@ test_form_follows_text (Desk *desk, gconstpointer unused)
   WAIT_UNTIL (g_str_equal (gtk_editable_get_text (entry), "Old"));
   desk_write (desk, "a.yml", "desc: Outside\nsteps: []\n");
   WAIT_UNTIL (g_str_equal (gtk_editable_get_text (entry), "Outside"));
+  desk_write (desk, "a.yml", "if: 1 +\nsteps: [{test: 'true'}]\n");
+  WAIT_UNTIL (g_list_model_get_n_items (runn_project_get_notices (desk_project (desk))) > 0);
+  g_autoptr (RunnNotice) notice =
+      g_list_model_get_item (runn_project_get_notices (desk_project (desk)), 0);
+  WAIT_UNTIL (desk_shows (notice->message));
   desk_write (desk, "a.yml", "desc: a\nsteps: [}\n");
   WAIT_UNTIL (desk_shows ("Line 2 has a mistake"));
 }

@@ -250,10 +250,10 @@ create_text_view (RunnFormField *self, const RunnFormRow *row)
       g_object_new (GTK_TYPE_LABEL, "label", row->example, "can-target", FALSE, "xalign", 0.0,
                     "margin-start", 9, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                     (const char *[]){ "code", "dim-label", NULL }, NULL);
-  GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->text.widget, "hscrollbar-policy",
-                    GTK_POLICY_NEVER, "vscrollbar-policy", GTK_POLICY_EXTERNAL,
-                    "propagate-natural-height", TRUE, "max-content-height", 400, NULL);
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->text.widget,
+                                      "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
+                                      GTK_POLICY_EXTERNAL, "propagate-natural-height", TRUE,
+                                      "min-content-height", 32, "max-content-height", 400, NULL);
   GtkWidget *overlay = g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "hexpand", TRUE, NULL);
   gtk_widget_add_css_class (overlay, "text-field");
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), self->placeholder);
@@ -339,6 +339,7 @@ fill (RunnFormField *self, const RunnFormRow *row)
   if (row->kind == RUNN_FORM_FOLD)
     {
       GtkWidget *expander = gtk_expander_new (row->title);
+      runn_widget_set_accessible_label (expander, row->title);
       g_signal_connect_swapped (expander, "notify::expanded", G_CALLBACK (typed_cb), self);
       gtk_box_append (GTK_BOX (self), expander);
       return;

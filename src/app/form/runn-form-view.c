@@ -10,6 +10,8 @@
 #include "runn-form-typing.h"
 #include "runn-step-target.h"
 
+#define MAX_NOTICES 3
+
 struct _RunnFormView
 {
   AdwBin parent_instance;
@@ -32,6 +34,7 @@ struct _RunnFormView
   GtkLabel *position;
   GtkScrolledWindow *scroller;
   GtkBox *fields;
+  GtkLabel *notices;
 };
 
 G_DEFINE_FINAL_TYPE (RunnFormView, runn_form_view, ADW_TYPE_BIN)
@@ -185,6 +188,25 @@ show_position (RunnFormView *self, guint count)
   gtk_widget_set_sensitive (self->menu_button, self->step >= 0);
 }
 
+/* What the text view would underline in this part of the runbook. */
+static void
+show_notices (RunnFormView *self, RunnYaml *yaml)
+{
+  GListModel *notices = runn_project_get_notices (self->project);
+  RunnText *text = runn_yaml_get_text (yaml);
+  g_autoptr (GString) lines = g_string_new (NULL);
+  for (guint i = 0, count = 0; i < g_list_model_get_n_items (notices) && count < MAX_NOTICES; i++)
+    {
+      g_autoptr (RunnNotice) notice = g_list_model_get_item (notices, i);
+      if (g_strcmp0 (notice->path, runn_document_get_path (self->document)) == 0 &&
+          notice->line > 0 && notice->line <= runn_text_get_line_count (text) &&
+          runn_yaml_find_step (yaml, runn_text_get_line (text, notice->line).end) == self->step)
+        g_string_append_printf (lines, "%s%s", count++ > 0 ? "\n" : "", notice->message);
+    }
+  g_autofree char *masked = mask_cb (lines->str, self);
+  runn_label_show_optional (self->notices, masked);
+}
+
 static void
 show_trouble (RunnFormView *self, const GError *error)
 {
@@ -233,6 +255,7 @@ refresh (RunnFormView *self)
   gtk_stack_set_visible_child_name (self->stack, "form");
   show_position (self, runn_yaml_count_steps (yaml));
   show_rows (self);
+  show_notices (self, yaml);
 }
 
 static void
@@ -337,6 +360,7 @@ runn_form_view_class_init (RunnFormViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RunnFormView, position);
   gtk_widget_class_bind_template_child (widget_class, RunnFormView, scroller);
   gtk_widget_class_bind_template_child (widget_class, RunnFormView, fields);
+  gtk_widget_class_bind_template_child (widget_class, RunnFormView, notices);
   gtk_widget_class_bind_template_callback (widget_class, queue_refresh);
   gtk_widget_class_bind_template_callback (widget_class, show_book_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_previous_cb);
@@ -373,6 +397,7 @@ runn_form_view_attach (RunnEditorPage *page, RunnProject *project, GtkWidget *te
   refresh_on (self, self->document, "state-changed");
   refresh_on (self, runn_document_get_buffer (self->document), "changed");
   refresh_on (self, runn_document_get_buffer (self->document), "mark-set");
+  refresh_on (self, runn_project_get_notices (project), "items-changed");
   refresh_on (self, runn_project_get_run (project), "state-changed");
   g_signal_connect_object (runn_project_get_selection (project), "changed",
                            G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);

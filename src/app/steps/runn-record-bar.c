@@ -45,6 +45,13 @@ keep_lifted (RunnRecordBar *self, RunnValue *lifted)
 }
 
 static gboolean
+is_being_edited (RunnEditorPage *page)
+{
+  return gtk_window_is_active (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (page)))) &&
+         gtk_widget_get_focus_child (GTK_WIDGET (page)) != NULL;
+}
+
+static gboolean
 append (RunnRecordBar *self, RunnImport *step, GError **error)
 {
   RunnDocument *document = runn_editor_page_get_document (self->page);
@@ -56,6 +63,8 @@ append (RunnRecordBar *self, RunnImport *step, GError **error)
   keep_lifted (self, insertion->lifted);
   runn_document_apply (document, runn_yaml_get_text (yaml), insertion->edit);
   self->count++;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->page)) && !is_being_edited (self->page))
+    runn_step_cursor_set (self->page, self->project, (int) insertion->position);
   return TRUE;
 }
 

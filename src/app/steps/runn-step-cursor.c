@@ -90,13 +90,9 @@ find_start (RunnYaml *yaml, guint step)
   return start;
 }
 
-static int
-find_step_at_cursor (RunnDocument *document, RunnYaml *yaml)
+int
+runn_yaml_find_step (RunnYaml *yaml, guint offset)
 {
-  GtkTextBuffer *buffer = runn_document_get_buffer (document);
-  GtkTextIter cursor;
-  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
-  guint offset = runn_document_get_offset (document, &cursor);
   int step = (int) runn_yaml_count_steps (yaml) - 1;
   while (step >= 0 && find_start (yaml, step) > offset)
     step--;
@@ -106,6 +102,12 @@ find_step_at_cursor (RunnDocument *document, RunnYaml *yaml)
     if (root->keys[i]->span.start > find_start (yaml, step) && root->keys[i]->span.start <= offset)
       return -1;
   return step;
+}
+
+static int
+find_step_at_cursor (RunnDocument *document, RunnYaml *yaml)
+{
+  return runn_yaml_find_step (yaml, runn_document_get_selection (document).start);
 }
 
 static gboolean

@@ -13,6 +13,7 @@ RunnYaml *runn_document_read_runbook (RunnDocument *document, GError **error);
 const RunnYamlNode *runn_yaml_get_steps (RunnYaml *yaml);
 guint runn_yaml_count_steps (RunnYaml *yaml);
 guint runn_yaml_locate_step (RunnYaml *yaml, guint step); /* its offset */
+int runn_yaml_find_step (RunnYaml *yaml, guint offset);   /* -1 outside the steps */
 
 /* -1 is the runbook itself. */
 int runn_step_cursor_get (RunnEditorPage *page, RunnProject *project);

@@ -86,11 +86,19 @@ drop_cb (GtkDropTarget *target, const GValue *value, double x, double y, RunnPro
 }
 
 static gboolean
-delete_cb (GtkWidget *list, GVariant *arguments, gpointer project)
+key_pressed_cb (GtkEventController *keys,
+                guint key,
+                guint code,
+                GdkModifierType modifiers,
+                RunnProject *project)
 {
-  return runn_item_get_step_index (
-             runn_item_selection_get (runn_project_get_selection (project))) >= 0 &&
-         gtk_widget_activate_action (list, "win.delete-step", NULL);
+  const char *action = key == GDK_KEY_Delete ? "win.delete-step"
+                       : key == GDK_KEY_F2   ? "win.rename-step"
+                                             : NULL;
+  RunnItem *item = runn_item_selection_get (runn_project_get_selection (project));
+  return action != NULL && (modifiers & gtk_accelerator_get_default_mod_mask ()) == 0 &&
+         runn_item_get_step_index (item) >= 0 &&
+         gtk_widget_activate_action (gtk_event_controller_get_widget (keys), action, NULL);
 }
 
 void
@@ -109,10 +117,7 @@ runn_step_drag_attach (GtkListView *list, RunnProject *project)
   g_signal_connect (target, "drop", G_CALLBACK (drop_cb), project);
   gtk_widget_add_controller (GTK_WIDGET (list), GTK_EVENT_CONTROLLER (target));
 
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Delete, 0),
-                        gtk_callback_action_new (delete_cb, project, NULL)));
+  GtkEventController *keys = gtk_event_controller_key_new ();
+  g_signal_connect (keys, "key-pressed", G_CALLBACK (key_pressed_cb), project);
   gtk_widget_add_controller (GTK_WIDGET (list), keys);
 }

@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Lets the steps in the tree be dragged to another place in their runbook, and deleted by key. */
+/* Lets the steps in the tree be dragged to another place in their runbook, and renamed and
+ * deleted by key. */
 void runn_step_drag_attach (GtkListView *list, RunnProject *project);
 
 G_END_DECLS
