@@ -42,11 +42,19 @@
     </key>
     <key name="pause-on-failure" type="b">
       <default>true</default>
-      <summary>Whether the run of one runbook pauses at a step that fails</summary>
+      <summary>Whether a run pauses at a step that fails</summary>
     </key>
     <key name="recent-folders" type="as">
       <default>[]</default>
       <summary>URIs of recently opened folders, newest first</summary>
+    </key>
+    <key name="folder-breakpoints" type="a{sa(ayays)}">
+      <default>{}</default>
+      <summary>For each folder URI, the file, step key and condition of its breakpoints</summary>
+    </key>
+    <key name="folder-watches" type="a{sas}">
+      <default>{}</default>
+      <summary>For each folder URI, the expressions that are watched</summary>
     </key>
     <key name="folder-scopes" type="a{sas}">
       <default>{}</default>

@@ -44,7 +44,10 @@ update (RunnWindow *self)
   gtk_widget_set_visible (self->tree_button, self->project != NULL);
   gtk_widget_set_visible (self->inspector_button, self->project != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->run_stack), self->project != NULL);
-  gtk_stack_set_visible_child_name (self->run_stack, is_running (self) ? "stop" : "run");
+  gboolean is_busy =
+      is_running (self) &&
+      runn_run_model_get_state (runn_project_get_run (self->project)) != RUNN_RUN_PAUSED;
+  gtk_stack_set_visible_child_name (self->run_stack, is_busy ? "stop" : "run");
   runn_actions_update (self);
 }
 
@@ -66,7 +69,7 @@ drop_project (RunnWindow *self)
   g_signal_handlers_disconnect_by_data (runn_project_get_selection (self->project), self);
   g_signal_handlers_disconnect_by_data (runn_project_get_repository (self->project), self);
   g_signal_handlers_disconnect_by_data (run, self);
-  runn_run_model_stop (run);
+  runn_session_leave (runn_project_get_session (self->project));
   g_clear_object (&self->project);
 }
 
@@ -159,10 +162,11 @@ may_close_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   g_settings_set (self->settings, "window-size", "(ii)", width, height);
   g_settings_set_boolean (self->settings, "window-maximized",
                           gtk_window_is_maximized (GTK_WINDOW (self)));
+  gboolean insists = self->is_leaving;
   self->is_leaving = TRUE;
   gtk_widget_set_sensitive (GTK_WIDGET (self->content), FALSE);
   if (is_running (self))
-    runn_run_model_stop (runn_project_get_run (self->project));
+    (insists ? runn_session_stop : runn_session_leave) (runn_project_get_session (self->project));
   else
     gtk_window_destroy (GTK_WINDOW (self));
 }
@@ -206,6 +210,12 @@ runn_window_dispose (GObject *object)
 {
   RunnWindow *self = RUNN_WINDOW (object);
   drop_project (self);
+  /* GTK's group of them outlives the window, and would tell it of each change to a setting. */
+  g_auto (GStrv) actions = g_action_group_list_actions (G_ACTION_GROUP (self));
+  for (char **name = actions; *name != NULL; name++)
+    g_action_map_remove_action (G_ACTION_MAP (self), *name);
+  if (self->settings != NULL)
+    g_signal_handlers_disconnect_by_data (self->settings, self);
   g_clear_object (&self->settings);
   G_OBJECT_CLASS (runn_window_parent_class)->dispose (object);
 }

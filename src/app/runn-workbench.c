@@ -5,7 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "runn-bottom-pages.h"
+#include "runn-pause-bar.h"
+#include "runn-question-dialog.h"
 #include "runn-search-page.h"
+#include "runn-session.h"
 #include "runn-status-bar.h"
 
 struct _RunnWorkbench
@@ -16,6 +19,8 @@ struct _RunnWorkbench
 
   GtkInfoBar *scope_bar;
   GtkLabel *scope_label;
+  GtkButton *allow_button;
+  AdwBin *pause_slot;
   AdwBin *tree_slot;
   AdwBin *editor_slot;
   AdwBin *inspector_slot;
@@ -33,14 +38,22 @@ get_missing_scopes (RunnWorkbench *self)
   return runn_run_model_get_summary (runn_project_get_run (self->project))->missing_scopes;
 }
 
-static const char *
+static char *
 describe_scopes (RunnScopes scopes)
 {
-  if (scopes == RUNN_SCOPE_RUN_EXEC)
-    return _("A runbook wants to run programs on this computer. Allow that only if you trust everything in this folder.");
-  if (scopes == RUNN_SCOPE_READ_PARENT)
-    return _("A runbook wants to use files outside its folder. Allow that only if you trust everything in this folder.");
-  return _("Runbooks want to run programs and use files outside their folder. Allow that only if you trust everything in this folder.");
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  if (scopes & RUNN_SCOPE_RUN_EXEC)
+    g_strv_builder_add (builder, _("A runbook wants to run programs on this computer."));
+  if (scopes & RUNN_SCOPE_READ_PARENT)
+    g_strv_builder_add (builder, _("A runbook wants to use files outside its folder."));
+  if (scopes & RUNN_SCOPE_READ_REMOTE)
+    g_strv_builder_add (builder,
+                        _("A runbook wants to download runbooks or files, and use them."));
+  g_strv_builder_add (
+      builder,
+      _("That is then allowed to every runbook in this folder, so trust them all first."));
+  g_auto (GStrv) sentences = g_strv_builder_end (builder);
+  return g_strjoinv (" ", sentences);
 }
 
 static void
@@ -48,9 +61,15 @@ run_state_changed_cb (RunnWorkbench *self, RunnRunModel *run)
 {
   RunnScopes missing = get_missing_scopes (self);
   gboolean is_idle = runn_run_model_get_state (run) == RUNN_RUN_IDLE;
+  g_autofree char *request = describe_scopes (missing);
   if (missing != 0)
-    gtk_label_set_text (self->scope_label, describe_scopes (missing));
-  gtk_info_bar_set_revealed (self->scope_bar, missing != 0 && is_idle);
+    {
+      gtk_label_set_text (self->scope_label, request);
+      gtk_button_set_label (self->allow_button,
+                            is_idle ? _("_Allow and Run Again") : _("_Allow and Retry"));
+    }
+  gtk_info_bar_set_revealed (self->scope_bar,
+                             missing != 0 && (is_idle || runn_run_model_takes_commands (run)));
 
   const RunnRunSummary *summary = runn_run_model_get_summary (run);
   if (is_idle && summary->failed > 0 && summary->first_failure == NULL)
@@ -61,11 +80,8 @@ static void
 scope_response_cb (RunnWorkbench *self, int response)
 {
   gtk_info_bar_set_revealed (self->scope_bar, FALSE);
-  if (response != GTK_RESPONSE_ACCEPT || get_missing_scopes (self) == 0)
-    return;
-  runn_project_set_scopes (self->project,
-                           runn_project_get_scopes (self->project) | get_missing_scopes (self));
-  runn_project_run_again (self->project);
+  if (response == GTK_RESPONSE_ACCEPT && get_missing_scopes (self) != 0)
+    runn_session_allow (runn_project_get_session (self->project));
 }
 
 RunnEditorPane *
@@ -121,6 +137,8 @@ runn_workbench_class_init (RunnWorkbenchClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, RESOURCE_PATH "/ui/runn-workbench.ui");
   gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, scope_bar);
   gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, scope_label);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, allow_button);
+  gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, pause_slot);
   gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, tree_slot);
   gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, editor_slot);
   gtk_widget_class_bind_template_child (widget_class, RunnWorkbench, inspector_slot);
@@ -148,6 +166,8 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   adw_bin_set_child (self->tree_slot, runn_tree_pane_new (project));
   adw_bin_set_child (self->editor_slot, runn_editor_pane_new (project));
   adw_bin_set_child (self->inspector_slot, runn_inspector_new (project));
+  adw_bin_set_child (self->pause_slot, runn_pause_bar_new (project));
+  runn_question_dialog_serve (GTK_WIDGET (self), project);
   adw_bin_set_child (self->status_slot, runn_status_bar_new (project));
   gtk_stack_add_named (self->bottom, runn_problems_page_new (project), "problems");
   gtk_stack_add_named (self->bottom, runn_search_page_new (project), "search");

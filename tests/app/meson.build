@@ -2,9 +2,10 @@ with_display = find_program('with-display')
 desk_dep = declare_dependency(
   link_with: static_library(
     'desk',
+    'shop.c',
     'support.c',
     c_args: '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
-    dependencies: app_base_dep,
+    dependencies: [app_base_dep, soup_dep],
   ),
   dependencies: [app_dep, soup_dep],
 )
@@ -12,6 +13,7 @@ desk_dep = declare_dependency(
 foreach name : [
   'authoring',
   'changes',
+  'debugging',
   'drafts',
   'assisting',
   'editing',

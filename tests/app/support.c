@@ -53,6 +53,8 @@ desk_init (int *argc, char ***argv)
 static void
 open_window (Desk *desk)
 {
+  /* Most tests want a failed run to end. */
+  g_settings_set_boolean (runn_application_get_settings (application), "pause-on-failure", FALSE);
   desk->window =
       runn_window_new (GTK_APPLICATION (application), runn_application_get_settings (application));
   g_object_add_weak_pointer (G_OBJECT (desk->window), (gpointer *) &desk->window);
@@ -351,4 +353,20 @@ desk_focus (gpointer window)
 {
   WAIT_UNTIL (gtk_window_get_focus (window) != NULL);
   return gtk_window_get_focus (window);
+}
+
+static gboolean
+is_entry (GtkWidget *widget, const char *placeholder)
+{
+  const char *own =
+      GTK_IS_ENTRY (widget) ? gtk_entry_get_placeholder_text (GTK_ENTRY (widget)) : NULL;
+  return GTK_IS_ENTRY (widget) && gtk_widget_get_mapped (widget) &&
+         g_str_equal (own ? own : "", placeholder);
+}
+
+GtkEditable *
+desk_entry (const char *placeholder)
+{
+  WAIT_UNTIL (find_widget (is_entry, placeholder) != NULL);
+  return GTK_EDITABLE (find_widget (is_entry, placeholder));
 }

@@ -47,6 +47,8 @@ void desk_click (const char *label);            /* waits for such a button, in a
 /* Waits for a visible widget of the type of this name, in any window. */
 gpointer desk_widget (const char *type_name);
 gpointer desk_focus (gpointer window); /* the focused GtkEditable, say */
+/* The entry of any window that has this placeholder, once it shows. */
+GtkEditable *desk_entry (const char *placeholder);
 /* Whether any window shows @text outside the editor. */
 gboolean desk_shows (const char *text);
 /* The same for every widget, hidden ones and tooltips too. */

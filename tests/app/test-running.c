@@ -1,13 +1,6 @@
 #include "config.h"
 
-#include "support.h"
-
-static void
-assert_status (Desk *desk, const char *place, RunnStatus status)
-{
-  g_assert_nonnull (desk_find (desk, place));
-  g_assert_cmpint (runn_item_get_status (desk_find (desk, place)), ==, status);
-}
+#include "shop.h"
 
 static void
 test_unsaved_text (Desk *desk, gconstpointer unused)
@@ -17,8 +10,8 @@ test_unsaved_text (Desk *desk, gconstpointer unused)
   desk_select (desk, "a.yml");
   desk_type (desk, "== 2", " - 1\n  two:\n    test: true");
   desk_run (desk, "run");
-  assert_status (desk, "a.yml:one", RUNN_STATUS_PASSED);
-  assert_status (desk, "a.yml:two", RUNN_STATUS_PASSED);
+  assert_status (desk, "a.yml:one", PASSED);
+  assert_status (desk, "a.yml:two", PASSED);
   g_assert_true (runn_document_is_modified (desk_document (desk)));
 }
 
@@ -45,9 +38,9 @@ test_stop_hung_request (Desk *desk, gconstpointer unused)
 
   desk_activate (desk, "stop");
   WAIT_UNTIL (!desk_is_running (desk));
-  assert_status (desk, "a.yml:hang", RUNN_STATUS_STOPPED);
-  assert_status (desk, "a.yml:after", RUNN_STATUS_SKIPPED);
-  assert_status (desk, "a.yml:tidy", RUNN_STATUS_PASSED);
+  assert_status (desk, "a.yml:hang", STOPPED);
+  assert_status (desk, "a.yml:after", SKIPPED);
+  assert_status (desk, "a.yml:tidy", PASSED);
 }
 
 static void
@@ -58,9 +51,9 @@ test_load_error (Desk *desk, gconstpointer unused)
   desk_write (desk, "openapi.yml", "openapi: 3.1.0\n");
   desk_open (desk);
   desk_run (desk, "run-all");
-  assert_status (desk, "bad.yml", RUNN_STATUS_FAILED);
-  assert_status (desk, "good.yml", RUNN_STATUS_PASSED);
-  assert_status (desk, "openapi.yml", RUNN_STATUS_NONE);
+  assert_status (desk, "bad.yml", FAILED);
+  assert_status (desk, "good.yml", PASSED);
+  assert_status (desk, "openapi.yml", NONE);
   WAIT_UNTIL (desk_shows ("bad.yml:3:3") && desk_shows ("1 failed · 1 passed"));
   GListModel *notices = runn_project_get_notices (desk_project (desk));
   g_assert_cmpuint (g_list_model_get_n_items (notices), ==, 1);
@@ -78,8 +71,8 @@ test_rounds_and_includes (Desk *desk, gconstpointer unused)
   desk_select (desk, "a.yml");
   desk_run (desk, "run");
   g_assert_cmpuint (runn_item_get_child_count (desk_find (desk, "a.yml:many")), ==, 10000);
-  assert_status (desk, "a.yml:outer:Round 0:inner", RUNN_STATUS_PASSED);
-  assert_status (desk, "a.yml:outer:Round 1:inner", RUNN_STATUS_FAILED);
+  assert_status (desk, "a.yml:outer:Round 0:inner", PASSED);
+  assert_status (desk, "a.yml:outer:Round 1:inner", FAILED);
   g_assert_true (desk_selected (desk) == desk_find (desk, "a.yml:outer:Round 1:inner"));
   g_assert_true (g_str_has_suffix (runn_document_get_path (desk_document (desk)), "/part.yml"));
 
@@ -94,17 +87,17 @@ test_missing_scope (Desk *desk, gconstpointer unused)
   desk_open (desk);
   desk_select (desk, "a.yml:say");
   desk_run (desk, "run");
-  assert_status (desk, "a.yml", RUNN_STATUS_FAILED);
+  assert_status (desk, "a.yml", FAILED);
 
   desk_click ("Allow and Run Again");
   WAIT_UNTIL (!desk_is_running (desk));
-  assert_status (desk, "a.yml", RUNN_STATUS_PASSED);
+  assert_status (desk, "a.yml", PASSED);
   desk_activate (desk, "inspect::response");
   WAIT_UNTIL (desk_shows ("2042"));
 
   desk_activate (desk, "allow-programs");
   desk_run (desk, "run");
-  assert_status (desk, "a.yml", RUNN_STATUS_FAILED);
+  assert_status (desk, "a.yml", FAILED);
 }
 
 int

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runn-session.h"
 #include "runn-window.h"
 
 G_BEGIN_DECLS
@@ -18,6 +19,7 @@ typedef struct
 extern const RunnActionTopic runn_change_actions;
 extern const RunnActionTopic runn_code_actions;
 extern const RunnActionTopic runn_curl_actions;
+extern const RunnActionTopic runn_debug_actions;
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
 extern const RunnActionTopic runn_run_actions;
@@ -32,5 +34,6 @@ void runn_actions_update (RunnWindow *window);
 GSimpleAction *runn_actions_get (RunnWindow *window, const char *name);
 void runn_actions_enable (RunnWindow *window, const char *name, gboolean is_enabled);
 RunnEditorPage *runn_actions_get_page (RunnWindow *window); /* the tab in front; nullable */
+void runn_actions_run_selected (RunnWindow *window, RunnStart start);
 
 G_END_DECLS

@@ -51,6 +51,7 @@ static const struct
 } permissions[] = {
   { "allow-programs", RUNN_SCOPE_RUN_EXEC },
   { "allow-outside-files", RUNN_SCOPE_READ_PARENT },
+  { "allow-remote-files", RUNN_SCOPE_READ_REMOTE },
 };
 
 static void
@@ -80,6 +81,7 @@ static const GActionEntry entries[] = {
   { .name = "open-recent", .activate = open_recent_cb, .parameter_type = "s" },
   { .name = "try-examples", .activate = try_examples_cb },
   { .name = "allow-programs", .activate = toggle_permission_cb, .state = "false" },
+  { .name = "allow-remote-files", .activate = toggle_permission_cb, .state = "false" },
   { .name = "allow-outside-files", .activate = toggle_permission_cb, .state = "false" },
 };
 

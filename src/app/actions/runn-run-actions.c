@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 static void
-run (RunnWindow *window, RunnItem *item)
+run (RunnWindow *window, RunnItem *item, RunnStart start)
 {
-  if (!runn_project_run (runn_window_get_project (window), item))
+  if (!runn_session_run (runn_project_get_session (runn_window_get_project (window)), item, start))
     runn_window_show_toast (window, _("There are no runbooks here"));
 }
 
@@ -18,8 +18,8 @@ get_selected (RunnProject *project)
 }
 
 /* An included step stands for the runbook that ran it, not for the file that it is written in. */
-static void
-run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+void
+runn_actions_run_selected (RunnWindow *window, RunnStart start)
 {
   RunnProject *project = runn_window_get_project (window);
   RunnItem *item = get_selected (project);
@@ -27,35 +27,51 @@ run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (file != NULL && !runn_item_get_digest (file)->is_runbook)
     runn_window_show_toast (window, _("This file is not a runbook"));
   else
-    run (window, item ? item : runn_project_get_root (project));
+    run (window, item ? item : runn_project_get_root (project), start);
+}
+
+static void
+run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  runn_actions_run_selected (window, RUNN_START_PLAIN);
+}
+
+static void
+run_failed_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  runn_session_run_failed (runn_project_get_session (runn_window_get_project (window)));
 }
 
 static void
 run_all_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  run (window, runn_project_get_root (runn_window_get_project (window)));
+  run (window, runn_project_get_root (runn_window_get_project (window)), RUNN_START_PLAIN);
 }
 
 static void
 run_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   run (window,
-       runn_item_get_ancestor (get_selected (runn_window_get_project (window)), RUNN_ITEM_FOLDER));
+       runn_item_get_ancestor (get_selected (runn_window_get_project (window)), RUNN_ITEM_FOLDER),
+       RUNN_START_PLAIN);
 }
 
 static void
 stop_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  runn_run_model_stop (runn_project_get_run (runn_window_get_project (window)));
+  runn_session_stop (runn_project_get_session (runn_window_get_project (window)));
 }
 
 static void
 update (RunnWindow *window)
 {
   RunnProject *project = runn_window_get_project (window);
-  gboolean is_running =
-      project != NULL && runn_run_model_get_state (runn_project_get_run (project)) != RUNN_RUN_IDLE;
-  gboolean can_run = project != NULL && runn_project_is_listed (project) && !is_running;
+  RunnRunModel *run = project ? runn_project_get_run (project) : NULL;
+  gboolean is_running = run != NULL && runn_run_model_get_state (run) != RUNN_RUN_IDLE;
+  gboolean can_run = run != NULL && runn_project_is_listed (project) &&
+                     (!is_running || runn_run_model_takes_commands (run));
+  runn_actions_enable (window, "run-failed",
+                       can_run && runn_run_model_get_summary (run)->failed_paths->len > 0);
   runn_actions_enable (window, "run", can_run);
   runn_actions_enable (window, "run-all", can_run);
   runn_actions_enable (window, "run-folder",
@@ -68,13 +84,14 @@ static const GActionEntry entries[] = {
   { .name = "run", .activate = run_cb },
   { .name = "run-folder", .activate = run_folder_cb },
   { .name = "run-all", .activate = run_all_cb },
+  { .name = "run-failed", .activate = run_failed_cb },
   { .name = "stop", .activate = stop_cb },
 };
 
 static const char *const accelerators[][2] = {
-  { "win.run", "F5" },
   { "win.run-folder", "<Control>F5" },
-  { "win.run-all", "<Shift>F5" },
+  { "win.run-all", "<Control><Shift>F5" },
+  { "win.run-failed", "<Control>F6" },
   { "win.stop", "F6" },
   { NULL },
 };

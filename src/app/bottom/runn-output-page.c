@@ -45,17 +45,24 @@ output_cb (GtkTextView *view, const char *text)
     gtk_text_view_scroll_mark_onscreen (view, gtk_text_buffer_get_mark (buffer, "end"));
 }
 
-/* A run may name a secret after it was printed, so at its end all is masked once more. */
+/* A run may name a secret after it was printed, so at each pause and at its end all is masked once
+ * more. */
 static void
 state_changed_cb (GtkTextBuffer *buffer, RunnRunModel *run)
 {
+  if (runn_run_model_get_state (run) == RUNN_RUN_RUNNING)
+    return;
   g_autofree char *text = NULL;
   g_object_get (buffer, "text", &text, NULL);
-  g_autofree char *shown = runn_run_model_get_state (run) == RUNN_RUN_RUNNING
-                               ? g_strdup ("")
-                               : runn_run_model_dup_masked (run, text);
+  g_autofree char *shown = runn_run_model_dup_masked (run, text);
   if (!g_str_equal (text, shown))
     gtk_text_buffer_set_text (buffer, shown, -1);
+}
+
+static void
+started_cb (GtkTextBuffer *buffer)
+{
+  gtk_text_buffer_set_text (buffer, "", 0);
 }
 
 GtkWidget *
@@ -72,6 +79,7 @@ runn_output_page_new (RunnProject *project)
   runn_widget_set_accessible_label (view, _("Output"));
 
   RunnRunModel *run = runn_project_get_run (project);
+  g_signal_connect_object (run, "started", G_CALLBACK (started_cb), buffer, G_CONNECT_SWAPPED);
   g_signal_connect_object (run, "output", G_CALLBACK (output_cb), view, G_CONNECT_SWAPPED);
   g_signal_connect_object (run, "state-changed", G_CALLBACK (state_changed_cb), buffer,
                            G_CONNECT_SWAPPED);

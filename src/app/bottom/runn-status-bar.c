@@ -11,6 +11,7 @@ struct _RunnStatusBar
   AdwBin parent_instance;
   GtkLabel *problem_count;
   GtkWidget *output_dot;
+  GtkWidget *pause_button;
   GtkImage *icon;
   GtkLabel *summary;
 };
@@ -36,17 +37,28 @@ get_status (RunnRunState state, const RunnRunSummary *summary)
   return summary->passed > 0 ? RUNN_STATUS_PASSED : RUNN_STATUS_SKIPPED;
 }
 
+static const char *
+describe_state (RunnRunState state, const RunnRunSummary *summary)
+{
+  switch (state)
+    {
+    case RUNN_RUN_RUNNING:
+      return _("Running…");
+    case RUNN_RUN_PAUSED:
+      return _("Paused");
+    case RUNN_RUN_STOPPING:
+      return _("Cleaning up…");
+    default:
+      return summary->was_stopped ? _("Stopped") : "";
+    }
+}
+
 static void
 update_summary (RunnStatusBar *self, RunnRunModel *run)
 {
   const RunnRunSummary *summary = runn_run_model_get_summary (run);
   RunnRunState state = runn_run_model_get_state (run);
-  g_autoptr (GString) text = g_string_new (state == RUNN_RUN_RUNNING ? _("Running…")
-                                                                     : state == RUNN_RUN_STOPPING
-                                           ? _("Cleaning up…")
-                                           : summary->was_stopped
-                                           ? _("Stopped")
-                                           : "");
+  g_autoptr (GString) text = g_string_new (describe_state (state, summary));
   if (summary->failed > 0)
     add_part (text, g_strdup_printf (ngettext ("%u failed", "%u failed", summary->failed),
                                      summary->failed));
@@ -60,16 +72,12 @@ update_summary (RunnStatusBar *self, RunnRunModel *run)
     add_part (text, runn_format_elapsed (summary->elapsed));
 
   gtk_label_set_text (self->summary, text->str);
-  runn_image_show_status (self->icon, get_status (state, summary));
+  if (state == RUNN_RUN_PAUSED)
+    runn_image_show_paused (self->icon);
+  else
+    runn_image_show_status (self->icon, get_status (state, summary));
+  gtk_widget_set_visible (self->pause_button, state == RUNN_RUN_RUNNING);
   gtk_widget_show (GTK_WIDGET (self->icon));
-}
-
-static void
-state_changed_cb (RunnStatusBar *self, RunnRunModel *run)
-{
-  if (runn_run_model_get_state (run) == RUNN_RUN_RUNNING)
-    gtk_widget_hide (self->output_dot);
-  update_summary (self, run);
 }
 
 static void
@@ -98,6 +106,7 @@ runn_status_bar_class_init (RunnStatusBarClass *klass)
                                                RESOURCE_PATH "/ui/runn-status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, RunnStatusBar, problem_count);
   gtk_widget_class_bind_template_child (widget_class, RunnStatusBar, output_dot);
+  gtk_widget_class_bind_template_child (widget_class, RunnStatusBar, pause_button);
   gtk_widget_class_bind_template_child (widget_class, RunnStatusBar, icon);
   gtk_widget_class_bind_template_child (widget_class, RunnStatusBar, summary);
 }
@@ -113,9 +122,11 @@ runn_status_bar_new (RunnProject *project)
 {
   RunnStatusBar *self = g_object_new (RUNN_TYPE_STATUS_BAR, NULL);
   g_signal_connect_object (runn_project_get_run (project), "state-changed",
-                           G_CALLBACK (state_changed_cb), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (update_summary), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_run (project), "progress", G_CALLBACK (update_summary),
                            self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runn_project_get_run (project), "started", G_CALLBACK (gtk_widget_hide),
+                           self->output_dot, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_run (project), "output", G_CALLBACK (output_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_notices (project), "items-changed",

@@ -6,6 +6,7 @@
 
 #include "runn-assistance.h"
 #include "runn-display.h"
+#include "runn-editor-debugging.h"
 #include "runn-form-view.h"
 #include "runn-paste-dialog.h"
 #include "runn-status-gutter.h"
@@ -218,6 +219,7 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (project, "listed", G_CALLBACK (follow_cursor), self, G_CONNECT_SWAPPED);
   runn_assistance_attach (self->view, project, document);
+  runn_editor_add_debugging (self->view, project, document);
   state_changed_cb (self);
   return GTK_WIDGET (self);
 }

@@ -18,37 +18,12 @@ struct _RunnStatusGutter
 
 G_DEFINE_FINAL_TYPE (RunnStatusGutter, runn_status_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
 
-static GdkRGBA
-get_color (GtkWidget *widget, RunnStatus status)
-{
-  static const char *const names[] = {
-    [RUNN_STATUS_PASSED] = "success_color",
-    [RUNN_STATUS_STOPPED] = "warning_color",
-    [RUNN_STATUS_FAILED] = "error_color",
-    [RUNN_STATUS_RUNNING] = "accent_color",
-  };
-  GtkStyleContext *context = gtk_widget_get_style_context (widget);
-  GdkRGBA color;
-  if (names[status] == NULL || !gtk_style_context_lookup_color (context, names[status], &color))
-    gtk_style_context_get_color (context, &color);
-  return color;
-}
-
-static void
-draw_icon (GtkWidget *widget, GtkSnapshot *snapshot, RunnStatus status, int top)
-{
-  g_autoptr (GtkIconPaintable) icon =
-      gtk_icon_theme_lookup_icon (gtk_icon_theme_get_for_display (gtk_widget_get_display (widget)),
-                                  runn_status_get_icon_name (status), NULL, ICON_SIZE,
-                                  gtk_widget_get_scale_factor (widget), GTK_TEXT_DIR_NONE, 0);
-  GdkRGBA color = get_color (widget, status);
-  GdkRGBA colors[] = { color, color, color, color };
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (2, top));
-  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, ICON_SIZE,
-                                            ICON_SIZE, colors, G_N_ELEMENTS (colors));
-  gtk_snapshot_restore (snapshot);
-}
+static const char *const color_names[] = {
+  [RUNN_STATUS_PASSED] = "success_color",
+  [RUNN_STATUS_STOPPED] = "warning_color",
+  [RUNN_STATUS_FAILED] = "error_color",
+  [RUNN_STATUS_RUNNING] = "accent_color",
+};
 
 static void
 begin (GtkSourceGutterRenderer *renderer, GtkSourceGutterLines *lines)
@@ -79,8 +54,9 @@ snapshot_line (GtkSourceGutterRenderer *renderer,
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &top, &height);
   if (is_selected)
     {
-      GdkRGBA color = get_color (GTK_WIDGET (self),
-                                 status == RUNN_STATUS_FAILED ? status : RUNN_STATUS_RUNNING);
+      GdkRGBA color = runn_widget_get_named_color (
+          GTK_WIDGET (self),
+          color_names[status == RUNN_STATUS_FAILED ? status : RUNN_STATUS_RUNNING]);
       gtk_snapshot_append_color (snapshot, &color,
                                  &GRAPHENE_RECT_INIT (WIDTH - BAR_WIDTH, top, BAR_WIDTH, height));
     }
@@ -88,7 +64,9 @@ snapshot_line (GtkSourceGutterRenderer *renderer,
     return;
   gtk_source_gutter_lines_get_line_yrange (
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, &top, &height);
-  draw_icon (GTK_WIDGET (self), snapshot, status, top + (height - ICON_SIZE) / 2);
+  runn_snapshot_icon (snapshot, GTK_WIDGET (self), runn_status_get_icon_name (status),
+                      color_names[status],
+                      &(GdkRectangle){ 2, top + (height - ICON_SIZE) / 2, ICON_SIZE, ICON_SIZE });
 }
 
 static void

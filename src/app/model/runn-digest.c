@@ -4,6 +4,7 @@
 
 #include "runn-mask-private.h"
 #include "runn-runner-kinds.h"
+#include "runn-step-matching.h"
 
 static char *
 dup_line (const char *text, RunnMask *mask)
@@ -51,6 +52,8 @@ digest_new (const char *path)
   self->sort_key = g_utf8_collate_key_for_filename (name, -1);
   self->steps = g_array_new (FALSE, TRUE, sizeof (RunnStepDigest));
   g_array_set_clear_func (self->steps, (GDestroyNotify) runn_step_digest_clear);
+  self->prints = g_array_new (FALSE, FALSE, sizeof (RunnStepPrint));
+  self->time = g_get_monotonic_time ();
   self->notices = g_ptr_array_new_with_free_func (g_object_unref);
   return self;
 }
@@ -117,6 +120,8 @@ runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path)
   g_autoptr (RunnMask) mask = find_written_secrets (loader, book);
   self->is_runbook = TRUE;
   self->desc = book->has_desc ? dup_line (book->desc, mask) : NULL;
+  g_array_unref (self->prints);
+  self->prints = runn_book_dup_prints (book);
   g_array_set_size (self->steps, book->steps->len);
   for (guint i = 0; i < book->steps->len; i++)
     runn_step_digest_init (&g_array_index (self->steps, RunnStepDigest, i), book,
@@ -180,6 +185,7 @@ digest_clear (gpointer data)
   g_free (self->desc);
   g_clear_pointer (&self->children, g_ptr_array_unref);
   g_array_unref (self->steps);
+  g_array_unref (self->prints);
   g_ptr_array_unref (self->notices);
 }
 

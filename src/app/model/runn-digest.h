@@ -30,11 +30,13 @@ typedef struct
   char *sort_key;      /* of its name */
   GPtrArray *children; /* a folder's RunnDigests, sorted; NULL for a file */
 
+  gint64 time;         /* monotonic; when it was made */
   char *stamp;         /* tells whether the file has changed; NULL for unsaved text */
   gboolean is_runbook; /* FALSE for other YAML, such as an OpenAPI document */
   gboolean is_broken;
   char *desc;         /* nullable */
   GArray *steps;      /* RunnStepDigest */
+  GArray *prints;     /* RunnStepPrint */
   GPtrArray *notices; /* RunnNotice */
 } RunnDigest;
 

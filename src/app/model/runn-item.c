@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-step-matching.h"
+
 struct _RunnItem
 {
   GObject parent_instance;
@@ -13,13 +15,16 @@ struct _RunnItem
   gboolean was_seen_childless;
 
   RunnDigest *digest;  /* of a folder or file */
+  RunnDigest *loaded;  /* a file's last one that was not broken; its steps are from this */
   RunnStepDigest step; /* of a step; a round and a file use only its name */
   char *path;          /* a GRefString */
   gboolean is_from_run;
+  gboolean is_sent;
+  RunnItem *origin; /* of a step from a run; nullable */
 
   RunnStatus status;
   RunnEvent *event;
-  RunnItem *latest;
+  RunnItem *latest; /* unowned; its origin is this item */
 };
 
 G_DEFINE_FINAL_TYPE (RunnItem, runn_item, G_TYPE_OBJECT)
@@ -56,7 +61,10 @@ runn_item_finalize (GObject *object)
   for (guint i = 0; i < count_made_children (self); i++)
     get_made_child (self, i)->parent = NULL;
   g_clear_object (&self->children);
-  g_clear_object (&self->latest);
+  if (self->origin != NULL && self->origin->latest == self)
+    self->origin->latest = NULL;
+  g_clear_object (&self->origin);
+  g_clear_pointer (&self->loaded, runn_digest_unref);
   g_clear_pointer (&self->digest, runn_digest_unref);
   g_clear_pointer (&self->event, runn_event_unref);
   runn_step_digest_clear (&self->step);
@@ -100,20 +108,36 @@ copy_step (RunnItem *self, const RunnStepDigest *step)
 static guint
 count_own_steps (RunnItem *self)
 {
-  return self->kind == RUNN_ITEM_FILE ? self->digest->steps->len : 0;
+  return self->loaded ? self->loaded->steps->len : 0;
 }
 
+/* Takes the place of the first @count children. @steps has those that stay, and NULL for new ones.
+ */
 static void
-prepend_own_steps (RunnItem *self)
+put_own_steps (RunnItem *self, guint count, RunnItem **steps)
 {
-  g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < count_own_steps (self); i++)
+  g_autoptr (GPtrArray) held = g_ptr_array_new_with_free_func (g_object_unref);
+  guint wanted = count_own_steps (self);
+  for (guint i = 0; i < count; i++)
+    get_made_child (self, i)->parent = NULL;
+  for (guint i = 0; i < wanted; i++)
     {
-      RunnItem *step = item_new (RUNN_ITEM_STEP, self, self->path);
-      copy_step (step, &g_array_index (self->digest->steps, RunnStepDigest, i));
-      g_ptr_array_add (steps, step);
+      steps[i] = steps[i] ? g_object_ref (steps[i]) : item_new (RUNN_ITEM_STEP, self, self->path);
+      steps[i]->parent = self;
+      g_ptr_array_add (held, steps[i]);
     }
-  g_list_store_splice (self->children, 0, 0, steps->pdata, steps->len);
+  for (guint i = 0; i < wanted; i++)
+    copy_step (steps[i], &g_array_index (self->loaded->steps, RunnStepDigest, i));
+
+  guint head = 0;
+  while (head < MIN (count, wanted) && steps[head] == get_made_child (self, head))
+    head++;
+  for (; head < MIN (count, wanted) && steps[wanted - 1] == get_made_child (self, count - 1);
+       count--)
+    wanted--;
+  if (count > head || wanted > head)
+    g_list_store_splice (self->children, head, count - head, (gpointer *) steps + head,
+                         wanted - head);
 }
 
 static void
@@ -122,7 +146,8 @@ make_children (RunnItem *self)
   if (self->children != NULL)
     return;
   self->children = g_list_store_new (RUNN_TYPE_ITEM);
-  prepend_own_steps (self);
+  g_autofree RunnItem **steps = g_new0 (RunnItem *, count_own_steps (self) + 1);
+  put_own_steps (self, 0, steps);
 }
 
 /* A tree model asks only once whether a row has children. */
@@ -172,17 +197,22 @@ merge_folder (RunnItem *self, GPtrArray *wanted)
 static void
 update_file (RunnItem *self, RunnDigest *old)
 {
-  if (!runn_digest_has_same_steps (old, self->digest))
-    {
-      runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
-      if (self->children == NULL)
-        return;
-      remove_children (self, 0, count_made_children (self));
-      prepend_own_steps (self);
-      return;
-    }
-  for (guint i = 0; self->children != NULL && i < count_own_steps (self); i++)
-    copy_step (get_made_child (self, i), &g_array_index (self->digest->steps, RunnStepDigest, i));
+  if (old != NULL && self->status != RUNN_STATUS_RUNNING &&
+      !runn_digest_has_same_steps (old, self->digest))
+    runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
+  if (self->digest->is_broken && self->loaded != NULL)
+    return;
+  g_autoptr (RunnDigest) before = self->loaded;
+  self->loaded = runn_digest_ref (self->digest);
+  if (self->children == NULL)
+    return;
+
+  g_autofree int *matches = runn_prints_match (before->prints, self->loaded->prints);
+  g_autofree RunnItem **steps = g_new0 (RunnItem *, count_own_steps (self) + 1);
+  for (guint i = 0; i < before->steps->len; i++)
+    if (matches[i] >= 0)
+      steps[matches[i]] = get_made_child (self, i);
+  put_own_steps (self, before->steps->len, steps);
 }
 
 void
@@ -197,7 +227,7 @@ runn_item_set_digest (RunnItem *self, RunnDigest *digest)
       merge_folder (self, digest->children);
       runn_item_sum_up (self);
     }
-  else if (old != NULL)
+  else
     update_file (self, old);
   announce_first_children (self);
   g_signal_emit (self, changed_signal, 0);
@@ -213,8 +243,36 @@ runn_item_new_for_digest (RunnDigest *digest)
   return self;
 }
 
+static void
+set_latest (RunnItem *self, RunnItem *latest)
+{
+  if (self->latest == latest)
+    return;
+  self->latest = latest;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* It takes the place of the row of its last sending. */
+static void
+mark_as_sent (RunnItem *self, RunnTrail *trail)
+{
+  g_autofree char *name = self->step.name;
+  /* Translators: a step that was sent out of turn; %s is its name */
+  self->step.name =
+      trail->is_ad_hoc ? g_strdup (_("Console")) : g_strdup_printf (_("%s (sent)"), name);
+  self->is_sent = TRUE;
+  if (trail->is_ad_hoc)
+    self->step.first_line = self->step.last_line = 0;
+  for (guint i = count_made_children (self->parent); i > 0; i--)
+    {
+      RunnItem *other = get_made_child (self->parent, i - 1);
+      if (other->is_sent && other->origin == self->origin)
+        remove_children (self->parent, i - 1, 1);
+    }
+}
+
 RunnItem *
-runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask)
+runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask, RunnItem *origin)
 {
   gboolean is_round = trail->kind == RUNN_TRAIL_ROUND;
   g_autoptr (RunnItem) child =
@@ -230,6 +288,10 @@ runn_item_add_trail (RunnItem *self, RunnTrail *trail, RunnMask *mask)
     runn_step_digest_init (&child->step, trail->book, trail->step, mask);
 
   make_children (self);
+  if (g_set_object (&child->origin, origin))
+    set_latest (origin, child);
+  if (trail->is_sent)
+    mark_as_sent (child, trail);
   g_list_store_append (self->children, child);
   announce_first_children (self);
   return child; /* the list keeps it alive */
@@ -239,6 +301,12 @@ RunnDigest *
 runn_item_get_digest (RunnItem *self)
 {
   return self->digest;
+}
+
+GArray *
+runn_item_get_prints (RunnItem *self)
+{
+  return self->loaded ? self->loaded->prints : NULL;
 }
 
 RunnItemKind
@@ -259,6 +327,36 @@ runn_item_get_ancestor (RunnItem *self, RunnItemKind kind)
   while (self != NULL && self->kind != kind)
     self = self->parent;
   return self;
+}
+
+gboolean
+runn_item_is_within (RunnItem *self, RunnItem *ancestor)
+{
+  while (self != NULL && self != ancestor)
+    self = self->parent;
+  return self != NULL;
+}
+
+gboolean
+runn_item_is_sent (RunnItem *self)
+{
+  return self->is_sent;
+}
+
+const char *
+runn_item_get_key (RunnItem *self)
+{
+  return self->step.key;
+}
+
+RunnItem *
+runn_item_get_origin (RunnItem *self)
+{
+  if (self != NULL && self->kind == RUNN_ITEM_ROUND)
+    self = self->parent;
+  if (self == NULL || self->kind != RUNN_ITEM_STEP)
+    return NULL;
+  return self->is_from_run ? self->origin : self;
 }
 
 gboolean
@@ -296,7 +394,7 @@ runn_item_get_line (RunnItem *self)
 {
   if (self->kind == RUNN_ITEM_ROUND && self->parent != NULL)
     return runn_item_get_line (self->parent);
-  return self->step.first_line;
+  return (self->origin ? self->origin : self)->step.first_line;
 }
 
 guint
@@ -396,8 +494,21 @@ runn_item_clear_results (RunnItem *self)
   remove_children (self, own, count_made_children (self) - own);
   for (guint i = 0; i < own; i++)
     runn_item_clear_results (get_made_child (self, i));
-  runn_item_set_latest (self, NULL);
+  set_latest (self, NULL);
   runn_item_set_result (self, RUNN_STATUS_NONE, NULL);
+}
+
+void
+runn_item_undo (RunnItem *self)
+{
+  runn_item_clear_results (self);
+  for (guint i = self->is_from_run && self->parent ? count_made_children (self->parent) : 0; i > 0;
+       i--)
+    if (get_made_child (self->parent, i - 1) == self)
+      {
+        remove_children (self->parent, i - 1, 1);
+        return;
+      }
 }
 
 void
@@ -412,21 +523,17 @@ runn_item_sum_up (RunnItem *self)
 RunnItem *
 runn_item_get_latest (RunnItem *self)
 {
-  return self->latest != NULL && self->status == RUNN_STATUS_NONE ? self->latest : self;
-}
-
-void
-runn_item_set_latest (RunnItem *self, RunnItem *latest)
-{
-  if (g_set_object (&self->latest, latest))
-    g_signal_emit (self, changed_signal, 0);
+  gboolean has_latest = runn_item_get_ancestor (self->latest, RUNN_ITEM_FILE) != NULL;
+  return has_latest && self->status == RUNN_STATUS_NONE ? self->latest : self;
 }
 
 gboolean
 runn_item_is_written_as (RunnItem *self, RunnItem *step)
 {
-  if (self->kind == RUNN_ITEM_ROUND && self->parent != NULL)
-    self = self->parent;
-  return self->kind == RUNN_ITEM_STEP && self->path == step->path &&
-         g_strcmp0 (self->step.key, step->step.key) == 0;
+  RunnItem *origin = runn_item_get_origin (self);
+  if (origin != NULL || step == NULL)
+    return origin != NULL && origin == runn_item_get_origin (step);
+  /* The steps of an inline include have no items but those from a run. */
+  return runn_item_get_line (self) > 0 && step->is_from_run && self->path == step->path &&
+         runn_item_get_line (self) == runn_item_get_line (step);
 }

@@ -5,6 +5,7 @@
 #include "runn-folder-watch.h"
 #include "runn-review.h"
 #include "runn-scopes.h"
+#include "runn-session.h"
 
 #define SCAN_DELAY_MS 150
 
@@ -29,11 +30,12 @@ struct _RunnProject
   RunnScan *scan;
   GCancellable *scanning; /* of the scan under way */
   guint scan_source;
-  gboolean is_stale; /* something changed after that scan began */
+  GHashTable *edited; /* the buffers whose changes the items do not show yet */
+  gboolean is_stale;  /* something changed after that scan began */
 
   RunnRunModel *run;
-  RunnItem *last_target;
-  gboolean was_edited; /* since the run began */
+  RunnSession *session;
+  gint64 typing_time;
 };
 
 G_DEFINE_FINAL_TYPE (RunnProject, runn_project, G_TYPE_OBJECT)
@@ -134,19 +136,11 @@ add_review (RunnProject *self, RunnDocument *document)
                            G_CONNECT_SWAPPED);
 }
 
-static gboolean
-is_in_tree (RunnProject *self, RunnItem *item)
-{
-  while (item != NULL && item != self->root)
-    item = runn_item_get_parent (item);
-  return item != NULL;
-}
-
 static void
 mend_selection (RunnProject *self)
 {
   RunnItem *item = runn_item_selection_get (self->selection);
-  if (item != NULL && !is_in_tree (self, item))
+  if (item != NULL && !runn_item_is_within (item, self->root))
     runn_item_selection_set (self->selection,
                              runn_item_find (self->root, runn_item_get_path (item)),
                              RUNN_SELECTED_BY_REMOVAL);
@@ -192,6 +186,7 @@ scanned_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   if (is_outdated)
     return;
 
+  g_hash_table_remove_all (self->edited);
   runn_item_set_digest (self->root, scan->root);
   mend_selection (self);
   update_notices (self);
@@ -231,6 +226,7 @@ folder_changed_cb (RunnProject *self)
 static void
 edited_cb (RunnProject *self, GtkTextBuffer *buffer)
 {
+  g_hash_table_add (self->edited, buffer);
   g_clear_handle_id (&self->scan_source, g_source_remove); /* wait for a pause in the typing */
   queue_scan (self);
 }
@@ -238,7 +234,38 @@ edited_cb (RunnProject *self, GtkTextBuffer *buffer)
 static void
 typed_cb (RunnProject *self)
 {
-  self->was_edited = TRUE;
+  self->typing_time = g_get_monotonic_time ();
+}
+
+gint64
+runn_project_get_typing_time (RunnProject *self)
+{
+  return self->typing_time;
+}
+
+void
+runn_project_catch_up (RunnProject *self)
+{
+  if (g_hash_table_size (self->edited) == 0 || self->scan == NULL)
+    return;
+  RunnSnapshot *snapshot = runn_project_take_snapshot (self);
+  g_autoptr (RunnSource) source = runn_snapshot_create_source (snapshot);
+  g_autoptr (RunnLoader) loader = runn_snapshot_create_loader (snapshot, source);
+  runn_snapshot_free (snapshot);
+  for (guint i = 0; i < self->documents->len; i++)
+    {
+      const char *path = runn_document_get_path (self->documents->pdata[i]);
+      RunnItem *file = runn_item_find (self->root, path);
+      if (file == NULL || runn_item_get_kind (file) != RUNN_ITEM_FILE ||
+          !g_hash_table_contains (self->edited,
+                                  runn_document_get_buffer (self->documents->pdata[i])))
+        continue;
+      g_autoptr (RunnDigest) digest = runn_digest_load (loader, source, path);
+      runn_item_set_digest (file, digest);
+    }
+  g_hash_table_remove_all (self->edited);
+  mend_selection (self);
+  g_signal_emit (self, listed_signal, 0);
 }
 
 static void
@@ -248,62 +275,11 @@ documents_changed (RunnProject *self)
   g_signal_emit (self, documents_changed_signal, 0);
 }
 
-/* Goes to the first failure, unless that would take the cursor from someone who is typing. */
 static void
 run_state_changed_cb (RunnProject *self)
 {
   update_notices (self);
   mend_selection (self);
-  RunnItem *failure = runn_run_model_get_summary (self->run)->first_failure;
-  if (runn_run_model_get_state (self->run) == RUNN_RUN_IDLE && !self->was_edited &&
-      is_in_tree (self, failure))
-    runn_item_selection_set (self->selection, failure, RUNN_SELECTED_BY_FAILURE);
-}
-
-static void
-collect_runbooks (RunnDigest *digest, GStrvBuilder *paths)
-{
-  if (digest->is_runbook)
-    g_strv_builder_add (paths, digest->path);
-  for (guint i = 0; digest->children != NULL && i < digest->children->len; i++)
-    collect_runbooks (digest->children->pdata[i], paths);
-}
-
-static void
-select_what_outlives_a_run (RunnProject *self)
-{
-  RunnItem *item = runn_item_selection_get (self->selection);
-  while (item != NULL && runn_item_is_from_run (item))
-    item = runn_item_get_parent (item);
-  runn_item_selection_set (self->selection, item, RUNN_SELECTED_BY_REMOVAL);
-}
-
-gboolean
-runn_project_run (RunnProject *self, RunnItem *item)
-{
-  RunnItem *file = runn_item_get_ancestor (item, RUNN_ITEM_FILE);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  if (file != NULL)
-    g_strv_builder_add (builder, runn_item_get_path (file));
-  else if (runn_item_get_kind (item) == RUNN_ITEM_FOLDER)
-    collect_runbooks (runn_item_get_digest (item), builder);
-  g_auto (GStrv) paths = g_strv_builder_end (builder);
-  if (paths[0] == NULL)
-    return FALSE;
-
-  RunnItem *target = file ? file : item;
-  g_set_object (&self->last_target, target);
-  self->was_edited = FALSE;
-  select_what_outlives_a_run (self);
-  runn_run_model_start (self->run, runn_project_take_snapshot (self), g_steal_pointer (&paths));
-  return TRUE;
-}
-
-void
-runn_project_run_again (RunnProject *self)
-{
-  if (self->last_target != NULL)
-    runn_project_run (self, self->last_target);
 }
 
 static RunnDocument *
@@ -464,6 +440,12 @@ runn_project_get_run (RunnProject *self)
   return self->run;
 }
 
+RunnSession *
+runn_project_get_session (RunnProject *self)
+{
+  return self->session;
+}
+
 GListModel *
 runn_project_get_notices (RunnProject *self)
 {
@@ -498,9 +480,10 @@ runn_project_finalize (GObject *object)
   g_clear_object (&self->watch);
   g_clear_object (&self->repository);
   g_clear_object (&self->run);
-  g_clear_object (&self->last_target);
   g_strfreev (self->environment);
   runn_mask_unref (self->mask);
+  g_clear_object (&self->session);
+  g_hash_table_unref (self->edited);
   g_clear_object (&self->notices);
   g_clear_object (&self->hints);
   g_hash_table_unref (self->reviews);
@@ -530,6 +513,7 @@ runn_project_init (RunnProject *self)
   self->kept_folders = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   self->environment = g_get_environ ();
   self->mask = runn_mask_new ();
+  self->edited = g_hash_table_new (NULL, NULL);
   self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
   self->hints = g_list_store_new (RUNN_TYPE_NOTICE);
   self->reviews = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
@@ -552,6 +536,7 @@ runn_project_new (const char *directory, GSettings *settings)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->run, "progress", G_CALLBACK (update_notices), self,
                            G_CONNECT_SWAPPED);
+  self->session = runn_session_new (self, settings);
   start_scan (self);
   return self;
 }

@@ -55,9 +55,8 @@ RunnValue *runn_project_dup_environment (RunnProject *self); /* a map, with thos
 RunnScopes runn_project_get_scopes (RunnProject *self);
 void runn_project_set_scopes (RunnProject *self, RunnScopes scopes);
 
-/* Runs the runbook that @item lies in, or all in a folder, as now edited. FALSE if there is none.
- */
-gboolean runn_project_run (RunnProject *self, RunnItem *item);
-void runn_project_run_again (RunnProject *self);
+/* Brings the items up to the last keystroke at once, for a command that acts on a step's place. */
+void runn_project_catch_up (RunnProject *self);
+gint64 runn_project_get_typing_time (RunnProject *self); /* monotonic; of the last edit */
 
 G_END_DECLS

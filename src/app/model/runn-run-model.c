@@ -2,216 +2,37 @@
 
 #include "runn-run-model.h"
 
-#include "runn-error.h"
 #include "runn-inspection.h"
 #include "runn-run-thread.h"
-#include "runn-scopes.h"
 
 #define BATCH_INTERVAL_MS 16
 #define BATCH_BUDGET_US 6000
-#define MAX_NOTICES 500
 #define MAX_MASKS 16
 
 struct _RunnRunModel
 {
   GObject parent_instance;
-  RunnItem *root;
   GSettings *settings;
+  RunnRunResults *results;
   RunnRunThread *thread;
-  RunnEvent *pause;
-  RunnRunState state;
-  RunnRunSummary summary;
-  RunnScopes granted;
+  GApplication *application; /* held until the run has cleaned up; nullable */
+  guint batch_source;
   gint64 start_time;
-  gint64 stop_time; /* as events tell time; 0 until Stop */
 
-  GHashTable *items;   /* RunnTrail to RunnItem, for what is under way and for included books */
-  GHashTable *folders; /* RunnItems whose status is out of date */
+  RunnEvent *pause;
+  gboolean is_pause_new; /* "paused" is still to tell of it */
+  gboolean is_commanded;
+  gboolean has_set; /* the last command changed a name, which only the pause knows of */
+  gboolean is_stopping;
+
   GString *output;
-  GListStore *notices;
-  GHashTable *failed_items; /* RunnNotice to RunnItem */
-  GPtrArray *masks;         /* the newest is last */
+  GPtrArray *masks; /* the newest is last */
 };
 
 G_DEFINE_FINAL_TYPE (RunnRunModel, runn_run_model, G_TYPE_OBJECT)
 
-static guint state_changed_signal, progress_signal, output_signal;
-
-static void
-set_state (RunnRunModel *self, RunnRunState state)
-{
-  self->state = state;
-  g_signal_emit (self, state_changed_signal, 0);
-}
-
-static void
-touch_folders (RunnRunModel *self, RunnItem *file)
-{
-  for (RunnItem *item = runn_item_get_parent (file); item; item = runn_item_get_parent (item))
-    g_hash_table_add (self->folders, g_object_ref (item));
-}
-
-static void
-sum_up_folders (RunnRunModel *self)
-{
-  GHashTableIter iter;
-  gpointer folder;
-  g_hash_table_iter_init (&iter, self->folders);
-  while (g_hash_table_iter_next (&iter, &folder, NULL))
-    for (RunnItem *item = folder; item != NULL; item = runn_item_get_parent (item))
-      runn_item_sum_up (item);
-  g_hash_table_remove_all (self->folders);
-}
-
-static void
-add_notice (RunnRunModel *self, RunnNotice *notice, RunnItem *item)
-{
-  guint position;
-  if (g_list_model_get_n_items (G_LIST_MODEL (self->notices)) >= MAX_NOTICES ||
-      g_list_store_find_with_equal_func (self->notices, notice, runn_notice_equal, &position))
-    return;
-  if (item != NULL)
-    g_hash_table_insert (self->failed_items, notice, g_object_ref (item));
-  g_list_store_append (self->notices, notice);
-}
-
-static void
-add_problem (RunnRunModel *self, RunnNoticeKind kind, RunnProblem *problem, RunnItem *item)
-{
-  g_autoptr (RunnNotice) notice = runn_notice_new (
-      kind, problem->cause, runn_item_get_path (self->root), problem->text, problem->span);
-  add_notice (self, notice, item);
-}
-
-static void
-note_missing_scopes (RunnRunModel *self, const char *message)
-{
-  self->summary.missing_scopes |= runn_scopes_find_in_text (message) & ~self->granted;
-}
-
-static RunnItem *
-find_own_step (RunnRunModel *self, RunnTrail *trail)
-{
-  RunnItem *file = trail->book->is_inline ? NULL : runn_item_find (self->root, trail->book->file);
-  RunnDigest *digest = file ? runn_item_get_digest (file) : NULL;
-  if (digest == NULL || trail->step->index >= digest->steps->len)
-    return NULL;
-  const char *key = g_array_index (digest->steps, RunnStepDigest, trail->step->index).key;
-  gboolean is_same = g_str_equal (key, runn_value_get_string (trail->step->key));
-  return is_same ? runn_item_get_child (file, trail->step->index) : NULL;
-}
-
-static RunnItem *
-start_root (RunnRunModel *self, RunnDigest *digest)
-{
-  RunnItem *file = runn_item_find (self->root, digest->path);
-  if (file == NULL) /* a needed runbook from elsewhere */
-    return runn_item_new_for_digest (digest);
-  runn_item_set_digest (file, digest);
-  runn_item_clear_results (file);
-  touch_folders (self, file);
-  return g_object_ref (file);
-}
-
-/* A deferred step may lie in a round or an include that has finished. */
-static RunnItem *
-find_parent (RunnRunModel *self, RunnTrail *trail)
-{
-  RunnItem *parent = NULL;
-  for (trail = trail->parent; parent == NULL && trail != NULL; trail = trail->parent)
-    parent = g_hash_table_lookup (self->items, trail);
-  return parent;
-}
-
-static RunnItem *
-start_inner (RunnRunModel *self, RunnEvent *event)
-{
-  RunnTrail *trail = runn_event_get_trail (event);
-  RunnItem *parent = find_parent (self, trail);
-  if (trail->kind == RUNN_TRAIL_BOOK) /* its steps go straight under the step that includes it */
-    return g_object_ref (parent);
-
-  RunnItem *own = trail->kind == RUNN_TRAIL_STEP ? find_own_step (self, trail) : NULL;
-  if (own != NULL && trail->parent->parent == NULL)
-    return g_object_ref (own);
-  RunnItem *item = runn_item_add_trail (parent, trail, runn_event_get_mask (event));
-  if (own != NULL)
-    runn_item_set_latest (own, item);
-  return g_object_ref (item);
-}
-
-static void
-handle_start (RunnRunModel *self, RunnMessage *message)
-{
-  RunnTrail *trail = runn_event_get_trail (message->event);
-  RunnItem *item =
-      trail->parent ? start_inner (self, message->event) : start_root (self, message->digest);
-  g_hash_table_insert (self->items, runn_trail_ref (trail), item);
-  runn_item_set_result (item, RUNN_STATUS_RUNNING, NULL);
-}
-
-static RunnStatus
-get_status (RunnRunModel *self, RunnEvent *event)
-{
-  switch (runn_event_get_outcome (event))
-    {
-    case RUNN_OUTCOME_SUCCESS:
-      return RUNN_STATUS_PASSED;
-    case RUNN_OUTCOME_SKIPPED:
-      return RUNN_STATUS_SKIPPED;
-    default:
-      return self->stop_time != 0 && runn_event_get_time (event) >= self->stop_time
-                 ? RUNN_STATUS_STOPPED
-                 : RUNN_STATUS_FAILED;
-    }
-}
-
-/* A failed round may be a poll that went on to pass, so only what failed the root is listed. */
-static void
-list_failures (RunnRunModel *self, RunnItem *item)
-{
-  RunnEvent *event = runn_item_get_event (item);
-  g_autoptr (RunnProblem) problem = NULL;
-  if (runn_item_get_status (item) == RUNN_STATUS_FAILED && event != NULL)
-    problem = runn_event_dup_problem (event, RUNN_MASK_AS_DOTS);
-  if (problem == NULL)
-    return;
-
-  note_missing_scopes (self, problem->cause);
-  if (!problem->is_summary)
-    {
-      add_problem (self, RUNN_NOTICE_ERROR, problem, item);
-      if (self->summary.first_failure == NULL)
-        self->summary.first_failure = g_object_ref (item);
-      return;
-    }
-  for (guint i = 0; i < runn_item_get_child_count (item); i++)
-    list_failures (self, runn_item_get_child (item, i));
-}
-
-static void
-finish_root (RunnRunModel *self, RunnItem *file, RunnStatus status)
-{
-  self->summary.passed += status == RUNN_STATUS_PASSED;
-  self->summary.failed += status == RUNN_STATUS_FAILED;
-  self->summary.skipped += status == RUNN_STATUS_SKIPPED;
-  touch_folders (self, file);
-  list_failures (self, file);
-}
-
-static void
-handle_finish (RunnRunModel *self, RunnEvent *event)
-{
-  RunnTrail *trail = runn_event_get_trail (event);
-  if (trail->kind == RUNN_TRAIL_BOOK && trail->parent != NULL)
-    return;
-  RunnItem *item = g_hash_table_lookup (self->items, trail);
-  RunnStatus status = get_status (self, event);
-  runn_item_set_result (item, status, event);
-  if (trail->parent == NULL)
-    finish_root (self, item, status);
-  g_hash_table_remove (self->items, trail);
-}
+static guint started_signal, state_changed_signal, paused_signal, answered_signal, progress_signal,
+    output_signal, question_signal;
 
 static void
 keep_mask (RunnRunModel *self, RunnMask *mask)
@@ -224,69 +45,76 @@ keep_mask (RunnRunModel *self, RunnMask *mask)
 }
 
 static void
-handle_event (RunnRunModel *self, RunnMessage *message)
+handle_event (RunnRunModel *self, RunnEvent *event, RunnDigest *digest)
 {
-  RunnEvent *event = message->event;
+  RunnEventKind kind = runn_event_get_kind (event);
   keep_mask (self, runn_event_get_mask (event));
-  switch (runn_event_get_kind (event))
+  runn_run_results_add_event (self->results, event, digest);
+  if (kind == RUNN_EVENT_PAUSED || kind == RUNN_EVENT_RESUMED)
     {
-    case RUNN_EVENT_BOOK_STARTED:
-    case RUNN_EVENT_STEP_STARTED:
-    case RUNN_EVENT_ROUND_STARTED:
-      handle_start (self, message);
+      g_autoptr (RunnEvent) last = self->pause;
+      self->pause = kind == RUNN_EVENT_PAUSED ? runn_event_ref (event) : NULL;
+      self->is_pause_new = self->pause != NULL && (last == NULL || self->is_pause_new);
+    }
+  else if (kind == RUNN_EVENT_OUTPUT)
+    {
+      RunnStream stream;
+      gsize length;
+      const char *data = g_bytes_get_data (runn_event_get_output (event, &stream), &length);
+      g_string_append_len (self->output, data, (gssize) length);
+    }
+}
+
+static void
+ask (RunnRunModel *self, RunnMessage *message)
+{
+  gboolean is_taken = FALSE;
+  g_signal_emit (self, question_signal, 0, message->question, message->task, &is_taken);
+  if (is_taken)
+    g_clear_object (&message->task);
+}
+
+static void
+finish_run (RunnRunModel *self)
+{
+  self->results->summary.elapsed = (g_get_monotonic_time () - self->start_time) * 1000;
+  g_clear_pointer (&self->thread, runn_run_thread_free);
+  g_clear_pointer (&self->pause, runn_event_unref);
+  g_clear_pointer (&self->application, g_application_release);
+  self->is_commanded = self->is_stopping = self->is_pause_new = FALSE;
+  runn_run_results_end (self->results);
+}
+
+static void
+handle_message (RunnRunModel *self, RunnMessage *message)
+{
+  switch (message->kind)
+    {
+    case RUNN_MESSAGE_EVENT:
+      handle_event (self, message->event, message->digest);
       break;
-    case RUNN_EVENT_BOOK_FINISHED:
-    case RUNN_EVENT_STEP_FINISHED:
-    case RUNN_EVENT_ROUND_FINISHED:
-      handle_finish (self, event);
+    case RUNN_MESSAGE_LOAD_ERROR:
+      runn_run_results_add_load_error (self->results, message->error, message->path);
       break;
-    case RUNN_EVENT_PAUSED:
-    case RUNN_EVENT_RESUMED:
-      g_clear_pointer (&self->pause, runn_event_unref);
-      if (runn_event_get_kind (event) == RUNN_EVENT_PAUSED)
-        self->pause = runn_event_ref (event);
+    case RUNN_MESSAGE_QUESTION:
+      ask (self, message);
       break;
-    case RUNN_EVENT_OUTPUT:
-      {
-        RunnStream stream;
-        gsize length;
-        const char *data = g_bytes_get_data (runn_event_get_output (event, &stream), &length);
-        g_string_append_len (self->output, data, (gssize) length);
-        break;
-      }
-    case RUNN_EVENT_WARNING:
-      {
-        g_autoptr (RunnProblem) problem = runn_event_dup_problem (event, RUNN_MASK_AS_DOTS);
-        add_problem (self, RUNN_NOTICE_WARNING, problem, NULL);
-        break;
-      }
-    default:
+    case RUNN_MESSAGE_ANSWER:
+      self->is_commanded = FALSE;
+      if (message->error != NULL)
+        runn_run_results_note_refusal (self->results, message->error);
+      g_signal_emit (self, answered_signal, 0, message->error);
+      break;
+    case RUNN_MESSAGE_END:
+      finish_run (self);
       break;
     }
 }
 
 static void
-handle_load_error (RunnRunModel *self, RunnMessage *message)
+finish_batch (RunnRunModel *self, gboolean has_new_state)
 {
-  g_autoptr (RunnNotice) notice = runn_notice_new_for_error (
-      RUNN_NOTICE_ERROR, message->error, runn_item_get_path (self->root), message->path);
-  add_notice (self, notice, NULL);
-  if (g_error_matches (message->error, RUNN_ERROR, RUNN_ERROR_SCOPE))
-    note_missing_scopes (self, message->error->message);
-
-  self->summary.failed++;
-  RunnItem *file = notice->path ? runn_item_find (self->root, notice->path) : NULL;
-  if (file != NULL)
-    {
-      runn_item_set_result (file, RUNN_STATUS_FAILED, NULL);
-      touch_folders (self, file);
-    }
-}
-
-static void
-finish_batch (RunnRunModel *self)
-{
-  sum_up_folders (self);
+  runn_run_results_sum_up (self->results);
   if (self->output->len > 0)
     {
       g_autofree char *text = g_utf8_make_valid (self->output->str, (gssize) self->output->len);
@@ -294,113 +122,189 @@ finish_batch (RunnRunModel *self)
       g_signal_emit (self, output_signal, 0, text);
     }
   g_signal_emit (self, progress_signal, 0);
-}
 
-static void
-finish_run (RunnRunModel *self)
-{
-  self->summary.elapsed = (g_get_monotonic_time () - self->start_time) * 1000;
-  g_clear_pointer (&self->thread, runn_run_thread_free);
-  g_hash_table_remove_all (self->items);
-  finish_batch (self);
-  set_state (self, RUNN_RUN_IDLE);
+  gboolean tells_of_pause = self->is_pause_new && runn_run_model_takes_commands (self);
+  if (has_new_state || tells_of_pause)
+    g_signal_emit (self, state_changed_signal, 0);
+  if (tells_of_pause)
+    {
+      self->is_pause_new = FALSE;
+      g_signal_emit (self, paused_signal, 0);
+    }
 }
 
 static gboolean
 batch_cb (gpointer user_data)
 {
   RunnRunModel *self = user_data;
+  RunnRunState state = runn_run_model_get_state (self);
+  gboolean was_commanded = self->is_commanded;
   gint64 deadline = g_get_monotonic_time () + BATCH_BUDGET_US;
   guint count = 0;
-  for (; g_get_monotonic_time () < deadline; count++)
+  for (; self->thread != NULL && g_get_monotonic_time () < deadline; count++)
     {
       g_autoptr (RunnMessage) message = runn_run_thread_pop (self->thread);
       if (message == NULL)
         break;
-      if (message->kind == RUNN_MESSAGE_END)
-        {
-          finish_run (self);
-          return G_SOURCE_REMOVE;
-        }
-      if (message->kind == RUNN_MESSAGE_EVENT)
-        handle_event (self, message);
-      else
-        handle_load_error (self, message);
+      handle_message (self, message);
     }
   if (count > 0)
-    finish_batch (self);
-  return G_SOURCE_CONTINUE;
+    finish_batch (self,
+                  state != runn_run_model_get_state (self) || was_commanded != self->is_commanded);
+
+  if (self->thread != NULL && !runn_run_model_takes_commands (self))
+    return G_SOURCE_CONTINUE;
+  self->batch_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* Below the priority of drawing. The source's reference keeps a run alive to its end. */
+static void
+expect_messages (RunnRunModel *self)
+{
+  if (self->batch_source == 0)
+    self->batch_source = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, BATCH_INTERVAL_MS, batch_cb,
+                                             g_object_ref (self), g_object_unref);
+  g_signal_emit (self, state_changed_signal, 0);
+}
+
+static void
+take_texts (RunnRunModel *self, RunnSnapshot *snapshot_take)
+{
+  self->results->granted = snapshot_take->scopes;
+  self->results->summary.missing_scopes = 0;
+  self->results->cancel_time = 0;
+  self->results->text_time = g_get_monotonic_time ();
+  runn_snapshot_free (snapshot_take);
+}
+
+static void
+begin_run (RunnRunModel *self, RunnRunThread *thread_take)
+{
+  self->thread = thread_take;
+  self->start_time = g_get_monotonic_time ();
+  self->application = g_application_get_default ();
+  if (self->application != NULL)
+    g_application_hold (self->application);
+  g_signal_emit (self, started_signal, 0);
+  expect_messages (self);
 }
 
 void
-runn_run_model_start (RunnRunModel *self, RunnSnapshot *snapshot_take, GStrv paths_take)
+runn_run_model_start (RunnRunModel *self,
+                      RunnSnapshot *snapshot_take,
+                      const char *const *paths,
+                      RunnDebugger *debugger)
 {
-  g_return_if_fail (self->state == RUNN_RUN_IDLE);
-  g_clear_object (&self->summary.first_failure);
-  self->summary = (RunnRunSummary){ .total = g_strv_length (paths_take) };
-  g_hash_table_remove_all (self->failed_items);
-  g_list_store_remove_all (self->notices);
-  for (char **path = paths_take; *path != NULL; path++)
-    {
-      RunnItem *file = runn_item_find (self->root, *path);
-      if (file == NULL || runn_item_get_status (file) == RUNN_STATUS_NONE)
-        continue;
-      runn_item_clear_results (file);
-      touch_folders (self, file);
-    }
-  sum_up_folders (self);
-
-  self->granted = snapshot_take->scopes;
-  self->start_time = g_get_monotonic_time ();
-  self->stop_time = 0;
+  g_return_if_fail (self->thread == NULL);
   gsize memory_budget = (gsize) g_settings_get_uint (self->settings, "memory-budget") << 20;
-  self->thread = runn_run_thread_new (snapshot_take, paths_take, memory_budget);
-  /* Below the priority of drawing. The source's reference keeps a run alive to its end. */
-  g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, BATCH_INTERVAL_MS, batch_cb, g_object_ref (self),
-                      g_object_unref);
-  set_state (self, RUNN_RUN_RUNNING);
+  RunnRunThread *thread = runn_run_thread_new (snapshot_take, paths, debugger, memory_budget);
+  runn_run_results_begin (self->results, paths);
+  take_texts (self, snapshot_take);
+  begin_run (self, thread);
+}
+
+void
+runn_run_model_replay (RunnRunModel *self, RunnSnapshot *snapshot_take, GPtrArray *events)
+{
+  g_return_if_fail (self->thread == NULL);
+  runn_run_results_begin (self->results, (const char *[]){ NULL });
+  begin_run (self, runn_run_thread_new_for_events (snapshot_take, events));
+  runn_snapshot_free (snapshot_take);
+}
+
+void
+runn_run_model_command (RunnRunModel *self, RunnSnapshot *snapshot_take, RunnDebugCommand command)
+{
+  g_return_if_fail (runn_run_model_takes_commands (self));
+  runn_run_thread_command (self->thread, snapshot_take, command);
+  take_texts (self, snapshot_take);
+  self->is_commanded = TRUE;
+  self->has_set = command.kind == RUNN_DEBUG_SET;
+  g_clear_object (&self->results->sent_item);
+  expect_messages (self);
+}
+
+void
+runn_run_model_note_cancel (RunnRunModel *self)
+{
+  self->results->cancel_time = g_get_real_time () * 1000;
 }
 
 void
 runn_run_model_stop (RunnRunModel *self)
 {
-  if (self->state == RUNN_RUN_IDLE)
+  if (self->thread == NULL)
     return;
-  if (self->stop_time == 0)
-    self->stop_time = g_get_real_time () * 1000;
-  self->summary.was_stopped = TRUE;
+  gint64 now = g_get_real_time () * 1000;
+  if (!self->is_stopping)
+    self->results->stop_time = now;
+  else if (self->results->abandon_time == 0)
+    self->results->abandon_time = now;
+  /* A run that is held at its end loses nothing. */
+  self->results->summary.was_stopped |=
+      !runn_run_model_takes_commands (self) || runn_event_get_pause (self->pause) != RUNN_PAUSE_END;
+  self->is_stopping = TRUE;
   runn_run_thread_stop (self->thread);
-  set_state (self, RUNN_RUN_STOPPING);
+  expect_messages (self);
 }
 
 RunnRunState
 runn_run_model_get_state (RunnRunModel *self)
 {
-  return self->state;
+  if (self->thread == NULL)
+    return RUNN_RUN_IDLE;
+  if (self->is_stopping)
+    return RUNN_RUN_STOPPING;
+  return self->pause ? RUNN_RUN_PAUSED : RUNN_RUN_RUNNING;
+}
+
+gboolean
+runn_run_model_takes_commands (RunnRunModel *self)
+{
+  return runn_run_model_get_state (self) == RUNN_RUN_PAUSED && !self->is_commanded;
 }
 
 const RunnRunSummary *
 runn_run_model_get_summary (RunnRunModel *self)
 {
-  return &self->summary;
+  return &self->results->summary;
 }
 
 GListModel *
 runn_run_model_get_notices (RunnRunModel *self)
 {
-  return G_LIST_MODEL (self->notices);
+  return G_LIST_MODEL (self->results->notices);
 }
 
 RunnItem *
 runn_run_model_get_failed_item (RunnRunModel *self, RunnNotice *notice)
 {
-  return g_hash_table_lookup (self->failed_items, notice);
+  return runn_run_results_get_failed_item (self->results, notice);
 }
 
 RunnEvent *
 runn_run_model_get_pause (RunnRunModel *self)
 {
   return self->pause;
+}
+
+RunnItem *
+runn_run_model_get_paused_item (RunnRunModel *self)
+{
+  return self->results->paused_item;
+}
+
+RunnItem *
+runn_run_model_get_pause_cause (RunnRunModel *self)
+{
+  return self->results->pause_cause;
+}
+
+RunnItem *
+runn_run_model_get_sent_item (RunnRunModel *self)
+{
+  return self->results->sent_item;
 }
 
 static RunnEvent *
@@ -421,9 +325,11 @@ runn_run_model_get_store_event (RunnRunModel *self, RunnItem *item)
   if (item == NULL || runn_item_get_kind (item) == RUNN_ITEM_FOLDER)
     return self->pause;
   item = runn_item_get_latest (item);
-  if (self->pause != NULL && runn_item_get_status (item) == RUNN_STATUS_RUNNING)
-    return self->pause;
-  RunnEvent *event = find_last_store (item);
+  RunnEvent *event = runn_item_get_event (item);
+  gboolean was_sent = event != NULL && runn_event_get_trail (event)->is_sent && !self->has_set;
+  gboolean is_at_pause = (item == self->results->paused_item && !was_sent) ||
+                         runn_item_get_status (item) == RUNN_STATUS_RUNNING;
+  event = self->pause != NULL && is_at_pause ? NULL : find_last_store (item);
   return event ? event : self->pause;
 }
 
@@ -443,38 +349,38 @@ static void
 runn_run_model_finalize (GObject *object)
 {
   RunnRunModel *self = RUNN_RUN_MODEL (object);
-  g_clear_object (&self->root);
   g_clear_object (&self->settings);
-  g_clear_object (&self->summary.first_failure);
-  g_clear_object (&self->notices);
-  g_hash_table_unref (self->items);
-  g_hash_table_unref (self->folders);
-  g_hash_table_unref (self->failed_items);
+  runn_run_results_free (self->results);
   g_ptr_array_unref (self->masks);
   g_string_free (self->output, TRUE);
   G_OBJECT_CLASS (runn_run_model_parent_class)->finalize (object);
+}
+
+static guint
+add_signal (const char *name, GType argument)
+{
+  return g_signal_new (name, RUNN_TYPE_RUN_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                       G_TYPE_NONE, argument != G_TYPE_NONE, argument | G_SIGNAL_TYPE_STATIC_SCOPE);
 }
 
 static void
 runn_run_model_class_init (RunnRunModelClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = runn_run_model_finalize;
-  state_changed_signal = g_signal_new ("state-changed", RUNN_TYPE_RUN_MODEL, G_SIGNAL_RUN_LAST, 0,
-                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
-  progress_signal = g_signal_new ("progress", RUNN_TYPE_RUN_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
-  output_signal = g_signal_new ("output", RUNN_TYPE_RUN_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, G_TYPE_STRING | G_SIGNAL_TYPE_STATIC_SCOPE);
+  started_signal = add_signal ("started", G_TYPE_NONE);
+  state_changed_signal = add_signal ("state-changed", G_TYPE_NONE);
+  paused_signal = add_signal ("paused", G_TYPE_NONE);
+  answered_signal = add_signal ("answered", G_TYPE_ERROR);
+  progress_signal = add_signal ("progress", G_TYPE_NONE);
+  output_signal = add_signal ("output", G_TYPE_STRING);
+  question_signal = g_signal_new ("question", RUNN_TYPE_RUN_MODEL, G_SIGNAL_RUN_LAST, 0,
+                                  g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 2,
+                                  G_TYPE_POINTER, G_TYPE_TASK);
 }
 
 static void
 runn_run_model_init (RunnRunModel *self)
 {
-  self->items =
-      g_hash_table_new_full (NULL, NULL, (GDestroyNotify) runn_trail_unref, g_object_unref);
-  self->folders = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
-  self->failed_items = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
-  self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
   self->masks = g_ptr_array_new_with_free_func ((GDestroyNotify) runn_mask_unref);
   self->output = g_string_new (NULL);
 }
@@ -483,7 +389,7 @@ RunnRunModel *
 runn_run_model_new (RunnItem *root, GSettings *settings)
 {
   RunnRunModel *self = g_object_new (RUNN_TYPE_RUN_MODEL, NULL);
-  self->root = g_object_ref (root);
+  self->results = runn_run_results_new (root);
   self->settings = g_object_ref (settings);
   return self;
 }

@@ -2,6 +2,8 @@
 
 #include "runn-run-thread.h"
 
+#include "runn-error.h"
+#include "runn-remote-source.h"
 #include "runn-suite.h"
 
 struct _RunnRunThread
@@ -10,10 +12,13 @@ struct _RunnRunThread
   GAsyncQueue *messages;
   GCancellable *stop;
   GCancellable *abandon;
-  RunnSnapshot *snapshot;
+  RunnSource *source;
+  RunnLoader *loader;
+  GHashTable *books; /* those whose digest has been posted */
+
   GStrv paths;
-  gsize memory_budget;
-  RunnLoader *loader; /* only the thread uses it */
+  RunnSuiteOptions options;
+  GPtrArray *events; /* in place of those two */
 };
 
 void
@@ -23,6 +28,9 @@ runn_message_free (RunnMessage *self)
   g_clear_pointer (&self->digest, runn_digest_unref);
   g_clear_error (&self->error);
   g_free (self->path);
+  if (self->task != NULL)
+    g_task_return_new_error (self->task, RUNN_ERROR, RUNN_ERROR_FAILED, "its folder is closed");
+  g_clear_object (&self->task);
   g_free (self);
 }
 
@@ -37,9 +45,19 @@ event_cb (RunnSuite *suite, RunnEvent *event, RunnRunThread *self)
 {
   RunnMessage message = { .kind = RUNN_MESSAGE_EVENT, .event = runn_event_ref (event) };
   RunnTrail *trail = runn_event_get_trail (event);
-  if (runn_event_get_kind (event) == RUNN_EVENT_BOOK_STARTED && trail->parent == NULL)
-    message.digest = runn_digest_new_for_book (self->loader, trail->book, trail->book->file);
+  if (trail != NULL && trail->kind != RUNN_TRAIL_ROUND && !trail->book->is_inline &&
+      !trail->is_ad_hoc && !g_hash_table_contains (self->books, trail->book))
+    {
+      g_hash_table_add (self->books, runn_book_ref (trail->book));
+      message.digest = runn_digest_new_for_book (self->loader, trail->book, trail->book->file);
+    }
   post (self, message);
+}
+
+static void
+ask (const RunnQuestion *question, GTask *task_take, gpointer self)
+{
+  post (self, (RunnMessage){ RUNN_MESSAGE_QUESTION, .question = question, .task = task_take });
 }
 
 /* Relative paths give runbooks the IDs that they have on the command line. */
@@ -49,7 +67,8 @@ find_loadable (RunnRunThread *self)
   GPtrArray *loadable = g_ptr_array_new_with_free_func (g_free);
   for (char **path = self->paths; *path && !g_cancellable_is_cancelled (self->stop); path++)
     {
-      const char *relative = runn_path_skip_directory (*path, self->snapshot->directory);
+      const char *relative =
+          runn_path_skip_directory (*path, runn_loader_get_directory (self->loader));
       GError *error = NULL;
       g_autoptr (RunnBook) book = runn_loader_load_root (self->loader, relative, &error);
       if (book != NULL)
@@ -70,11 +89,7 @@ create_suite (RunnRunThread *self, GError **error)
   g_autoptr (RunnPlan) plan = runn_plan_new (self->loader, paths, NULL, error);
   if (plan == NULL)
     return NULL;
-  RunnSuiteOptions options = { .wants_details = TRUE,
-                               .explains_passes = TRUE,
-                               .keeps_stores = TRUE,
-                               .memory_budget = self->memory_budget };
-  return runn_suite_new (self->loader, plan, &options, error);
+  return runn_suite_new (self->loader, plan, &self->options, error);
 }
 
 static void
@@ -97,7 +112,7 @@ run_suite (RunnRunThread *self, RunnSuite *suite, GMainContext *context)
     RUNN_EVENT_BOOK_STARTED,  RUNN_EVENT_BOOK_FINISHED, RUNN_EVENT_STEP_STARTED,
     RUNN_EVENT_STEP_FINISHED, RUNN_EVENT_ROUND_STARTED, RUNN_EVENT_ROUND_FINISHED,
     RUNN_EVENT_OUTPUT,        RUNN_EVENT_WARNING,       RUNN_EVENT_PAUSED,
-    RUNN_EVENT_RESUMED,
+    RUNN_EVENT_RESUMED,       RUNN_EVENT_REWOUND,
   };
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
@@ -120,8 +135,6 @@ thread_main (gpointer data)
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_main_context_push_thread_default (context);
 
-  g_autoptr (RunnSource) source = runn_snapshot_create_source (self->snapshot);
-  self->loader = runn_snapshot_create_loader (self->snapshot, source);
   GError *error = NULL;
   RunnSuite *suite = create_suite (self, &error);
   if (suite != NULL)
@@ -129,7 +142,6 @@ thread_main (gpointer data)
   else if (error != NULL)
     post (self, (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error });
   g_clear_object (&suite);
-  g_clear_pointer (&self->loader, runn_loader_unref);
 
   while (g_main_context_iteration (context, FALSE))
     continue; /* closing connections release themselves here */
@@ -138,18 +150,82 @@ thread_main (gpointer data)
   return NULL;
 }
 
-RunnRunThread *
-runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take, gsize memory_budget)
+static gpointer
+replay_main (gpointer data)
+{
+  RunnRunThread *self = data;
+  for (guint i = 0; i < self->events->len; i++)
+    event_cb (NULL, self->events->pdata[i], self);
+  post (self, (RunnMessage){ .kind = RUNN_MESSAGE_END });
+  return NULL;
+}
+
+static RunnRunThread *
+run_thread_new (const RunnSnapshot *snapshot)
 {
   RunnRunThread *self = g_new0 (RunnRunThread, 1);
+  g_autoptr (RunnSource) local = runn_snapshot_create_source (snapshot);
   self->messages = g_async_queue_new_full ((GDestroyNotify) runn_message_free);
   self->stop = g_cancellable_new ();
   self->abandon = g_cancellable_new ();
-  self->snapshot = snapshot_take;
-  self->paths = paths_take;
-  self->memory_budget = memory_budget;
+  self->source = runn_remote_source_new (local, NULL, FALSE);
+  self->loader = runn_snapshot_create_loader (snapshot, self->source);
+  self->books = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) runn_book_unref, NULL);
+  return self;
+}
+
+RunnRunThread *
+runn_run_thread_new (const RunnSnapshot *snapshot,
+                     const char *const *paths,
+                     RunnDebugger *debugger,
+                     gsize memory_budget)
+{
+  RunnRunThread *self = run_thread_new (snapshot);
+  self->paths = g_strdupv ((char **) paths);
+  self->options = (RunnSuiteOptions){ .wants_details = TRUE,
+                                      .explains_passes = TRUE,
+                                      .keeps_stores = TRUE,
+                                      .memory_budget = memory_budget,
+                                      .mask_style = RUNN_MASK_AS_DOTS,
+                                      .debugger = g_object_ref (debugger),
+                                      .ask = ask,
+                                      .user_data = self };
   self->thread = g_thread_new ("run", thread_main, self);
   return self;
+}
+
+RunnRunThread *
+runn_run_thread_new_for_events (const RunnSnapshot *snapshot, GPtrArray *events)
+{
+  RunnRunThread *self = run_thread_new (snapshot);
+  self->events = g_ptr_array_ref (events);
+  self->thread = g_thread_new ("replay", replay_main, self);
+  return self;
+}
+
+/* The thread may be gone by now, so this holds only its queue. */
+static void
+answered_cb (GObject *debugger, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GAsyncQueue) messages = user_data;
+  RunnMessage *message = g_new0 (RunnMessage, 1);
+  message->kind = RUNN_MESSAGE_ANSWER;
+  runn_debugger_command_finish (RUNN_DEBUGGER (debugger), result, &message->error);
+  g_async_queue_push (messages, message);
+}
+
+void
+runn_run_thread_command (RunnRunThread *self,
+                         const RunnSnapshot *snapshot,
+                         RunnDebugCommand command)
+{
+  g_autoptr (RunnSource) local = runn_snapshot_create_source (snapshot);
+  g_autoptr (RunnSource) source =
+      runn_remote_source_with_local (RUNN_REMOTE_SOURCE (self->source), local);
+  g_autoptr (RunnLoader) loader = runn_snapshot_create_loader (snapshot, source);
+  command.loader = loader;
+  runn_debugger_command_async (self->options.debugger, &command, answered_cb,
+                               g_async_queue_ref (self->messages));
 }
 
 RunnMessage *
@@ -171,7 +247,11 @@ runn_run_thread_free (RunnRunThread *self)
   g_async_queue_unref (self->messages);
   g_object_unref (self->stop);
   g_object_unref (self->abandon);
-  runn_snapshot_free (self->snapshot);
+  g_object_unref (self->source);
+  runn_loader_unref (self->loader);
+  g_hash_table_unref (self->books);
+  g_clear_object (&self->options.debugger);
+  g_clear_pointer (&self->events, g_ptr_array_unref);
   g_strfreev (self->paths);
   g_free (self);
 }

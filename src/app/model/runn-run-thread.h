@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runn-event.h"
+#include "runn-debugger.h"
+#include "runn-eval.h"
 #include "runn-scan.h"
 
 G_BEGIN_DECLS
@@ -13,6 +14,8 @@ typedef enum
 {
   RUNN_MESSAGE_EVENT,
   RUNN_MESSAGE_LOAD_ERROR, /* the other runbooks still run, unless @path is NULL */
+  RUNN_MESSAGE_QUESTION,
+  RUNN_MESSAGE_ANSWER, /* to a command, after the events that it caused; @error if refused */
   RUNN_MESSAGE_END,
 } RunnMessageKind;
 
@@ -20,17 +23,27 @@ typedef struct
 {
   RunnMessageKind kind;
   RunnEvent *event;
-  RunnDigest *digest; /* with a root's start: the runbook as it is being run */
+  RunnDigest *digest; /* with the first event of each text of a runbook */
   GError *error;
   char *path;
+  const RunnQuestion *question; /* valid until @task returns */
+  GTask *task;                  /* as for RunnSuiteOptions; it fails if it is left here */
 } RunnMessage;
 
 void runn_message_free (RunnMessage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnMessage, runn_message_free)
 
-RunnRunThread *
-runn_run_thread_new (RunnSnapshot *snapshot_take, GStrv paths_take, gsize memory_budget);
+RunnRunThread *runn_run_thread_new (const RunnSnapshot *snapshot,
+                                    const char *const *paths,
+                                    RunnDebugger *debugger,
+                                    gsize memory_budget);
+/* Runs nothing, and tells of the RunnEvents of a run that has ended. */
+RunnRunThread *runn_run_thread_new_for_events (const RunnSnapshot *snapshot, GPtrArray *events);
 RunnMessage *runn_run_thread_pop (RunnRunThread *self); /* NULL if none is waiting */
+/* Gives @command to the debugger, with a loader of @snapshot. */
+void runn_run_thread_command (RunnRunThread *self,
+                              const RunnSnapshot *snapshot,
+                              RunnDebugCommand command);
 /* The first call lets deferred steps clean up; another gives up on those too. */
 void runn_run_thread_stop (RunnRunThread *self);
 /* Waits for the thread, so call it after RUNN_MESSAGE_END. */

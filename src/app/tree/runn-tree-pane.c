@@ -157,9 +157,7 @@ listed_cb (RunnTreePane *self)
 static void
 run_state_changed_cb (RunnTreePane *self)
 {
-  if (runn_run_model_get_state (runn_project_get_run (self->project)) == RUNN_RUN_RUNNING)
-    expand_selected_file (self);
-  else if (gtk_single_selection_get_selected_item (self->rows) == NULL)
+  if (gtk_single_selection_get_selected_item (self->rows) == NULL)
     show_selection (self, FALSE); /* a row that gains children is replaced, and so unselected */
 }
 
@@ -215,6 +213,8 @@ runn_tree_pane_new (RunnProject *project)
   g_signal_connect_object (project, "listed", G_CALLBACK (listed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",
                            G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runn_project_get_run (project), "started",
+                           G_CALLBACK (expand_selected_file), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_run (project), "state-changed",
                            G_CALLBACK (run_state_changed_cb), self, G_CONNECT_SWAPPED);
   rebuild (self);

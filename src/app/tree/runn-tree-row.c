@@ -6,6 +6,7 @@
 
 #include "runn-change-views.h"
 #include "runn-display.h"
+#include "runn-session.h"
 
 struct _RunnTreeRow
 {
@@ -18,6 +19,8 @@ struct _RunnTreeRow
   GtkLabel *badge;
   GtkLabel *name;
   GtkLabel *rounds;
+  GtkWidget *breakpoint;
+  GtkWidget *here;
   GtkLabel *time;
   GtkLabel *file_state;
 };
@@ -38,6 +41,22 @@ update_icon (RunnTreeRow *self)
                      : digest->is_runbook ? "runn-runbook-symbolic"
                                           : "text-x-generic-symbolic",
                      "dim-label");
+}
+
+static RunnBreakpoints *
+get_breakpoints (RunnTreeRow *self)
+{
+  return runn_session_get_breakpoints (runn_project_get_session (self->project));
+}
+
+static void
+update_debugging (RunnTreeRow *self)
+{
+  RunnItem *paused = runn_run_model_get_paused_item (runn_project_get_run (self->project));
+  gtk_widget_set_visible (self->here, self->item == paused);
+  gtk_widget_set_visible (self->breakpoint,
+                          runn_item_get_kind (self->item) == RUNN_ITEM_STEP &&
+                              runn_breakpoints_get (get_breakpoints (self), self->item) != NULL);
 }
 
 static char *
@@ -84,6 +103,7 @@ update (RunnTreeRow *self)
   g_autofree char *spoken = g_strdup_printf (_("%s, %s"), name, runn_status_get_word (status));
 
   update_icon (self);
+  update_debugging (self);
   gtk_label_set_text (self->name, name);
   runn_label_show_badge (self->badge, badge);
   runn_label_show_optional (self->rounds, rounds);
@@ -131,6 +151,8 @@ runn_tree_row_class_init (RunnTreeRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, badge);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, name);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, rounds);
+  gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, breakpoint);
+  gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, here);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, time);
   gtk_widget_class_bind_template_child (widget_class, RunnTreeRow, file_state);
 }
@@ -151,5 +173,7 @@ runn_tree_row_new (RunnProject *project)
   /* A run may have learnt a secret that this row shows. */
   g_signal_connect_object (runn_project_get_run (project), "state-changed", G_CALLBACK (update),
                            self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_breakpoints (self), "changed", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

@@ -83,6 +83,42 @@ runn_label_show_prose (GtkLabel *label, const char *text)
 }
 
 void
+runn_image_show_paused (GtkImage *image)
+{
+  runn_image_show (image, "runn-paused-symbolic", "accent");
+  runn_widget_set_accessible_label (image, _("paused"));
+}
+
+GdkRGBA
+runn_widget_get_named_color (GtkWidget *widget, const char *name)
+{
+  GtkStyleContext *context = gtk_widget_get_style_context (widget);
+  GdkRGBA color;
+  if (name == NULL || !gtk_style_context_lookup_color (context, name, &color))
+    gtk_style_context_get_color (context, &color);
+  return color;
+}
+
+void
+runn_snapshot_icon (GtkSnapshot *snapshot,
+                    GtkWidget *widget,
+                    const char *icon_name,
+                    const char *color_name,
+                    const GdkRectangle *area)
+{
+  g_autoptr (GtkIconPaintable) icon = gtk_icon_theme_lookup_icon (
+      gtk_icon_theme_get_for_display (gtk_widget_get_display (widget)), icon_name, NULL,
+      area->width, gtk_widget_get_scale_factor (widget), GTK_TEXT_DIR_NONE, 0);
+  GdkRGBA color = runn_widget_get_named_color (widget, color_name);
+  GdkRGBA colors[] = { color, color, color, color };
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (area->x, area->y));
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, area->width,
+                                            area->height, colors, G_N_ELEMENTS (colors));
+  gtk_snapshot_restore (snapshot);
+}
+
+void
 runn_label_show_optional (GtkLabel *label, const char *text)
 {
   gtk_label_set_text (label, text ? text : "");

@@ -14,7 +14,15 @@ const char *runn_status_get_word (RunnStatus status);
 void runn_image_show (GtkImage *image, const char *icon_name, const char *style);
 void runn_image_show_status (GtkImage *image, RunnStatus status);
 void runn_image_show_notice (GtkImage *image, RunnNoticeKind kind);
-void runn_label_show_prose (GtkLabel *label, const char *text);    /* with `code` in backticks */
+void runn_label_show_prose (GtkLabel *label, const char *text); /* with `code` in backticks */
+void runn_image_show_paused (GtkImage *image);
+/* A colour of the style, such as "error_color"; for NULL, that of the text. */
+GdkRGBA runn_widget_get_named_color (GtkWidget *widget, const char *name);
+void runn_snapshot_icon (GtkSnapshot *snapshot,
+                         GtkWidget *widget,
+                         const char *icon_name,
+                         const char *color_name,
+                         const GdkRectangle *area);
 void runn_label_show_badge (GtkLabel *label, const char *badge);   /* hidden if empty */
 void runn_label_show_optional (GtkLabel *label, const char *text); /* hidden if empty */
 void runn_widget_set_accessible_label (gpointer widget, const char *label);
