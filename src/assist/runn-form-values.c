@@ -183,12 +183,23 @@ merge_list (RunnEditChain *chain, RunnValue *path, RunnValue *old, RunnValue *li
   return TRUE;
 }
 
+/* JSON has no bytes and no infinity, so they come back from a field as something else. */
+static gboolean
+is_shown_as (RunnValue *old, RunnValue *value)
+{
+  if (!runn_value_is (old, RUNN_VALUE_BYTES) && !runn_value_is (old, RUNN_VALUE_DOUBLE))
+    return runn_value_equal (old, value);
+  g_autofree char *text = runn_json_to_string (old, RUNN_JSON_COMPACT);
+  g_autoptr (RunnValue) shown = read_json (text);
+  return runn_value_equal (shown, value);
+}
+
 gboolean
 runn_form_merge (RunnEditChain *chain, RunnValue *path, RunnValue *value, GError **error)
 {
   const RunnYamlNode *node = runn_edit_path_find (chain->yaml, path);
   g_autoptr (RunnValue) old = node != NULL ? runn_value_ref (node->value) : NULL;
-  if (old != NULL && runn_value_equal (old, value))
+  if (old != NULL && is_shown_as (old, value))
     return TRUE;
   if (node == NULL || node->length == 0 || !runn_value_is (value, runn_value_get_kind (old)))
     return runn_edit_chain_add (chain, runn_edit_set (chain->yaml, path, value, error), error);

@@ -6,6 +6,7 @@
 
 #include "runn-actions.h"
 #include "runn-form-field.h"
+#include "runn-state.h"
 #include "support.h"
 
 #define PASSWORD "open-sesame-42"
@@ -233,7 +234,7 @@ test_newcomer_by_pasting (Desk *desk, gconstpointer unused)
 {
   desk_open (desk);
   desk_activate (desk, "editor-view::text");
-  copy (desk, "curl %s/login --json '{\"password\": \"" PASSWORD "\"}' --ntlm", shop_url);
+  copy (desk, "curl %s/login --json '{\"password\": \"" PASSWORD "-pasted\"}' --ntlm", shop_url);
   desk_activate (desk, "paste-curl");
   WAIT_UNTIL (desk_shows ("${PASSWORD}"));
   g_assert_true (desk_shows ("--ntlm"));
@@ -258,6 +259,8 @@ test_newcomer_by_pasting (Desk *desk, gconstpointer unused)
   g_assert_null (strstr (get_text (desk), PASSWORD));
   g_assert_null (strstr (get_text (desk), TOKEN));
   g_assert_false (desk_holds (PASSWORD));
+  runn_state_flush ();
+  desk_sh (desk, "! grep -rq " PASSWORD "-pasted \"$HOME\"");
   g_assert_null (g_getenv ("PASSWORD"));
 }
 
@@ -357,6 +360,8 @@ test_form_follows_text (Desk *desk, gconstpointer unused)
   WAIT_UNTIL (desk_shows (notice->message));
   desk_write (desk, "a.yml", "desc: a\nsteps: [}\n");
   WAIT_UNTIL (desk_shows ("Line 2 has a mistake"));
+  desk_activate (desk, "find");
+  g_assert_false (desk_shows ("Line 2 has a mistake"));
 }
 
 static void

@@ -50,3 +50,9 @@ runn_actions_get_page (RunnWindow *window)
   RunnWorkbench *workbench = runn_window_get_workbench (window);
   return workbench ? runn_editor_pane_get_page (runn_workbench_get_editor (workbench)) : NULL;
 }
+
+void
+runn_actions_show_text (RunnWindow *window)
+{
+  g_settings_set_string (runn_window_get_settings (window), "editor-view", "text");
+}

@@ -34,6 +34,8 @@ void runn_actions_update (RunnWindow *window);
 GSimpleAction *runn_actions_get (RunnWindow *window, const char *name);
 void runn_actions_enable (RunnWindow *window, const char *name, gboolean is_enabled);
 RunnEditorPage *runn_actions_get_page (RunnWindow *window); /* the tab in front; nullable */
+/* Leaves the form view, for a command that works on the text. */
+void runn_actions_show_text (RunnWindow *window);
 void runn_actions_run_selected (RunnWindow *window, RunnStart start);
 
 G_END_DECLS

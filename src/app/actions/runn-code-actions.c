@@ -11,10 +11,11 @@
 #include "runn-review.h"
 #include "runn-typing.h"
 
-/* The tab in front, if it holds YAML. */
+/* The tab in front, shown as text, if it holds YAML. */
 static RunnEditorPage *
 get_page (RunnWindow *window)
 {
+  runn_actions_show_text (window);
   RunnEditorPage *page = runn_actions_get_page (window);
   RunnDocument *document = page ? runn_editor_page_get_document (page) : NULL;
   return document && runn_is_yaml_name (runn_document_get_path (document)) ? page : NULL;

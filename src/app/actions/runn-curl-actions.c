@@ -73,14 +73,16 @@ command_written_cb (GObject *object, GAsyncResult *result, gpointer user_data)
 
 /* A run knows the values that come from earlier steps, unless the text has changed since. */
 static RunnEvent *
-dup_current_event (RunnProject *project, RunnText *text)
+dup_current_event (RunnProject *project, const RunnStepTarget *target)
 {
   RunnItem *item = runn_item_selection_get (runn_project_get_selection (project));
   RunnEvent *event = item != NULL ? runn_item_get_event (item) : NULL;
   const RunnStep *step = event != NULL ? runn_event_get_trail (event)->step : NULL;
-  return step != NULL && g_str_equal (runn_text_get_data (step->text), runn_text_get_data (text))
-             ? runn_event_ref (event)
-             : NULL;
+  gboolean is_current =
+      step != NULL &&
+      runn_document_has_text (runn_editor_page_get_document (target->page), step->text) &&
+      runn_yaml_find_step (target->yaml, step->span.start) == target->step;
+  return is_current ? runn_event_ref (event) : NULL;
 }
 
 static void
@@ -95,7 +97,7 @@ copy_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
     .snapshot = runn_project_take_snapshot (project),
     .path = g_strdup (runn_document_get_path (runn_editor_page_get_document (target->page))),
     .step = target->step,
-    .event = dup_current_event (project, runn_yaml_get_text (target->yaml)),
+    .event = dup_current_event (project, target),
   };
   g_autoptr (GTask) task = g_task_new (NULL, NULL, command_written_cb, g_object_ref (window));
   g_task_set_task_data (task, copying, copying_free);

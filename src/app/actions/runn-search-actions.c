@@ -22,6 +22,7 @@ dup_selected_text (RunnWindow *window)
 static RunnFindBar *
 get_find_bar (RunnWindow *window)
 {
+  runn_actions_show_text (window);
   return runn_editor_pane_get_find_bar (
       runn_workbench_get_editor (runn_window_get_workbench (window)));
 }

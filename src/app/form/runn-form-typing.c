@@ -2,17 +2,10 @@
 
 #include "runn-form-typing.h"
 
-static gboolean
-holds (RunnDocument *document, RunnText *text)
-{
-  return g_str_equal (runn_text_get_data (runn_document_get_text (document)),
-                      runn_text_get_data (text));
-}
-
 gboolean
 runn_form_typing_is_in (const RunnFormTyping *self, RunnDocument *document, const char *id)
 {
-  return g_strcmp0 (self->id, id) == 0 && holds (document, self->result);
+  return g_strcmp0 (self->id, id) == 0 && runn_document_has_text (document, self->result);
 }
 
 void
@@ -28,7 +21,7 @@ static void
 replace_edit (RunnDocument *document, RunnText *before, const RunnEdit *edit)
 {
   GtkTextBuffer *buffer = runn_document_get_buffer (document);
-  if (!holds (document, before))
+  if (!runn_document_has_text (document, before))
     gtk_text_buffer_undo (buffer);
   if (runn_document_apply (document, before, edit))
     return;

@@ -156,7 +156,9 @@ read_command (RunnPasteDialog *self, const char *command)
   RunnImportOptions options = { .directory = project ? runn_project_get_directory (project) : NULL,
                                 .book_directory = book_directory };
   g_autoptr (GError) error = NULL;
-  self->environment = project ? runn_project_dup_environment (project) : runn_value_empty_map ();
+  g_auto (GStrv) inherited = g_get_environ ();
+  self->environment = project ? runn_project_dup_environment (project)
+                              : runn_loader_read_environment ((const char *const *) inherited);
   self->import = runn_import_new_from_text (command, -1, &options, &error);
   if (self->import == NULL)
     {
