@@ -56,6 +56,50 @@ test_saves_the_same_bytes (Desk *desk, gconstpointer unused)
 }
 
 static void
+saved_cb (GObject *document, GAsyncResult *result, gpointer is_saved)
+{
+  g_assert_true (runn_document_save_finish (RUNN_DOCUMENT (document), result, NULL));
+  *(gboolean *) is_saved = TRUE;
+}
+
+static void
+test_saves_any_text_as_it_was (Desk *desk, gconstpointer unused)
+{
+  static const char *const pieces[] = { "a",    " ", "\t",     "\n",     "\r",     "\r\n", "é",
+                                        "🙂", BOM, "\u2028", "\u2029", "\ufffc", "\x1b" };
+  g_autofree char *path = g_build_filename (desk->directory, "a.yml", NULL);
+  g_autoptr (GRand) random = g_rand_new_with_seed (5);
+  for (int round = 0; round < 100; round++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      for (int i = 0; i < round % 10; i++)
+        g_string_append (text, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
+      desk_write (desk, "a.yml", text->str);
+      g_autoptr (RunnDocument) document = runn_document_new (desk->directory, path);
+      WAIT_UNTIL (runn_document_get_state (document) == RUNN_DOCUMENT_READY);
+      g_assert_false (runn_document_is_modified (document));
+      gboolean is_saved = FALSE;
+      runn_document_save_async (document, saved_cb, &is_saved);
+      WAIT_UNTIL (is_saved);
+      assert_file (desk, "a.yml", text->str);
+    }
+}
+
+static void
+test_undoes_a_reload (Desk *desk, gconstpointer unused)
+{
+  open_and_edit (desk);
+  desk_write (desk, "a.yml", "# theirs\r\n");
+  WAIT_UNTIL (runn_document_get_state (desk_document (desk)) == RUNN_DOCUMENT_CONFLICT);
+  desk_click ("Reload");
+  g_assert_true (desk_has_text (desk_document (desk), "# theirs\r\n"));
+  gtk_text_buffer_undo (runn_document_get_buffer (desk_document (desk)));
+  desk_type (desk, "mine", "\n# more");
+  save (desk);
+  assert_file (desk, "a.yml", "steps:\n  one:\n    test: true # mine\n# more\n");
+}
+
+static void
 test_keeps_links_and_modes (Desk *desk, gconstpointer unused)
 {
   g_autofree char *target = g_build_filename (desk->directory, "target", NULL);
@@ -139,6 +183,8 @@ main (int argc, char **argv)
 {
   desk_init (&argc, &argv);
   desk_add_test ("/editing/saves-the-same-bytes", test_saves_the_same_bytes);
+  desk_add_test ("/editing/saves-any-text-as-it-was", test_saves_any_text_as_it_was);
+  desk_add_test ("/editing/undoes-a-reload", test_undoes_a_reload);
   desk_add_test ("/editing/keeps-links-and-modes", test_keeps_links_and_modes);
   desk_add_test ("/editing/asks-before-closing", test_asks_before_closing);
   desk_add_test ("/editing/never-overwrites-unasked", test_never_overwrites_unasked);

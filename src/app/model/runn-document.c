@@ -29,8 +29,9 @@ struct _RunnDocument
   gboolean is_read_only;
   gboolean has_byte_order_mark;
   gboolean uses_crlf;
-  GQueue saves;     /* GTasks, with the path to save as or NULL; the first is under way */
-  guint generation; /* grows with each read and save, so that an overtaken read is dropped */
+  gboolean is_undoing; /* or redoing, which brings text back as it was */
+  GQueue saves;        /* GTasks, with the path to save as or NULL; the first is under way */
+  guint generation;    /* grows with each read and save, so that an overtaken read is dropped */
   guint check_source;
 
   RunnDraft *draft; /* nullable */
@@ -149,7 +150,7 @@ has_bare_line_feed (const char *text, gsize length)
 static void
 insert_text_cb (GtkTextBuffer *buffer, GtkTextIter *at, char *text, int length, RunnDocument *self)
 {
-  if (!self->uses_crlf || !has_bare_line_feed (text, length))
+  if (self->is_undoing || !self->uses_crlf || !has_bare_line_feed (text, length))
     return;
   g_autoptr (GString) converted = g_string_new_len (text, length);
   g_string_replace (converted, "\r\n", "\n", 0);
@@ -492,6 +493,23 @@ changed_cb (RunnDocument *self)
 }
 
 static void
+undoing_cb (RunnDocument *self)
+{
+  self->is_undoing = TRUE;
+}
+
+/* Undoing a reload may bring back other line ends. */
+static void
+undone_cb (RunnDocument *self)
+{
+  const char *text = runn_text_get_data (runn_document_get_text (self));
+  if (strchr (text, '\n') != NULL)
+    self->uses_crlf = !has_bare_line_feed (text, strlen (text));
+  self->is_undoing = FALSE;
+  update_modified (self);
+}
+
+static void
 runn_document_init (RunnDocument *self)
 {
   self->buffer = GTK_TEXT_BUFFER (gtk_source_buffer_new (NULL));
@@ -500,10 +518,14 @@ runn_document_init (RunnDocument *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->buffer, "modified-changed", G_CALLBACK (update_draft), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->buffer, "undo", G_CALLBACK (update_modified), self,
-                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (self->buffer, "redo", G_CALLBACK (update_modified), self,
-                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  static const char *const moves[] = { "undo", "redo" };
+  for (gsize i = 0; i < G_N_ELEMENTS (moves); i++)
+    {
+      g_signal_connect_object (self->buffer, moves[i], G_CALLBACK (undoing_cb), self,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->buffer, moves[i], G_CALLBACK (undone_cb), self,
+                               G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    }
 }
 
 RunnDocument *
