@@ -130,6 +130,7 @@ drop_context (RunnFindBar *self)
     return;
   g_signal_handlers_disconnect_by_data (gtk_text_view_get_buffer (self->view), self);
   g_signal_handlers_disconnect_by_data (self->context, self);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->view), "finding");
   gtk_source_search_context_set_highlight (self->context, FALSE);
   g_clear_object (&self->context);
 }
@@ -141,6 +142,7 @@ ensure_context (RunnFindBar *self)
     return;
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
   self->context = gtk_source_search_context_new (GTK_SOURCE_BUFFER (buffer), self->settings);
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "finding");
   g_signal_connect_swapped (self->context, "notify", G_CALLBACK (update_count), self);
   g_signal_connect_swapped (buffer, "mark-set", G_CALLBACK (mark_set_cb), self);
   update_count (self);
