@@ -8,9 +8,11 @@
     <file>ui/runn-condition-popover.ui</file>
     <file>ui/runn-editor-page.ui</file>
     <file>ui/runn-editor-pane.ui</file>
+    <file>ui/runn-field-menu.ui</file>
     <file>ui/runn-find-bar.ui</file>
     <file>ui/runn-inspector.ui</file>
     <file>ui/runn-quick-open.ui</file>
+    <file>ui/runn-viewer.ui</file>
     <file>ui/runn-rename-popover.ui</file>
     <file>ui/runn-search-page.ui</file>
     <file>ui/runn-pause-bar.ui</file>

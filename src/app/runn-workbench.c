@@ -172,6 +172,7 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   gtk_stack_add_named (self->bottom, runn_problems_page_new (project), "problems");
   gtk_stack_add_named (self->bottom, runn_search_page_new (project), "search");
   gtk_stack_add_named (self->bottom, runn_output_page_new (project), "output");
+  gtk_stack_add_named (self->bottom, runn_timeline_page_new (project), "timeline");
 
   int tree_width = CLAMP (width / 4, 200, 360);
   gtk_paned_set_position (self->tree_paned, tree_width);

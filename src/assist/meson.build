@@ -37,6 +37,7 @@ engine_parts += static_library(
     'runn-refactor-write.c',
     'runn-refactor.c',
     'runn-references.c',
+    'runn-result-edits.c',
     'runn-typing.c',
     'runn-shape-book.c',
     'runn-shape-operand.c',

@@ -94,11 +94,11 @@ runn_call_add_credential (RunnCall *self, const char *before, const char *secret
 void
 runn_step_frame_write (RunnStepFrame *self, RunnStream stream, GBytes *masked)
 {
+  RunnEventKind kind = self->call.is_quiet ? RUNN_EVENT_QUIET_OUTPUT : RUNN_EVENT_OUTPUT;
   if (g_bytes_get_size (masked) > 0)
-    runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_OUTPUT,
-                                                .trail = self->round,
-                                                .stream = stream,
-                                                .output = masked });
+    runn_frame_emit (
+        &self->frame,
+        (RunnEvent){ .kind = kind, .trail = self->round, .stream = stream, .output = masked });
 }
 
 static void
@@ -118,6 +118,36 @@ runn_call_write (RunnCall *self, RunnStream stream, const char *data, gsize leng
     self->held_output[stream] = g_string_new (NULL);
   g_string_append_len (self->held_output[stream], data, (gssize) length);
   drain (self, stream, FALSE);
+}
+
+static gboolean
+may_name_output (const char *secret, const RunnStep *step)
+{
+  if (g_str_has_prefix (secret, "env.") || g_str_has_prefix (secret, "vars."))
+    return FALSE;
+  if (strstr (secret, "steps") || strstr (secret, "current") || strstr (secret, "previous"))
+    return strstr (secret, ".res.") == NULL;
+  return step->bind != NULL;
+}
+
+/* Output that becomes a secret when its step ends cannot be masked before then. */
+static gboolean
+may_print_secret (RunnCall *self)
+{
+  for (RunnTrail *trail = self->step->round; trail != NULL; trail = trail->parent)
+    for (guint i = 0; trail->step != NULL && i < trail->book->secrets->len; i++)
+      if (may_name_output (runn_expr_get_source (trail->book->secrets->pdata[i]), trail->step))
+        return TRUE;
+  return FALSE;
+}
+
+void
+runn_call_write_quietly (RunnCall *self, RunnStream stream, const char *data, gsize length)
+{
+  if (!get_suite (self)->options.streams_commands || may_print_secret (self))
+    return;
+  self->is_quiet = TRUE;
+  runn_call_write (self, stream, data, length);
 }
 
 void

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-#define RUNN_N_EVENT_KINDS (RUNN_EVENT_REWOUND + 1)
+#define RUNN_N_EVENT_KINDS (RUNN_EVENT_QUIET_OUTPUT + 1)
 
 RunnTrail *runn_trail_new (RunnTrail trail); /* refs and copies what it points to */
 

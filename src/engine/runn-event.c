@@ -20,7 +20,7 @@ runn_event_kind_get_name (RunnEventKind kind)
   static const char *const names[RUNN_N_EVENT_KINDS] = {
     "book-started",   "book-finished", "step-started", "step-finished", "round-started",
     "round-finished", "phase",         "exchange",     "output",        "warning",
-    "paused",         "resumed",       "rewound"
+    "paused",         "resumed",       "rewound",      "quiet-output"
   };
   return names[kind];
 }

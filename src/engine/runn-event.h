@@ -73,6 +73,9 @@ typedef enum
   RUNN_EVENT_RESUMED,
   /* The step execution of this trail, and all that followed it in its runbook, no longer counts. */
   RUNN_EVENT_REWOUND,
+
+  /* Only under the option streams_commands: like OUTPUT, from a command with no `liveOutput`. */
+  RUNN_EVENT_QUIET_OUTPUT,
 } RunnEventKind;
 
 /* The detail of RunnSuite::event: "book-started", "exchange"… */

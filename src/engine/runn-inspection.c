@@ -7,6 +7,12 @@
 #include "runn-mask-private.h"
 
 gboolean
+runn_event_is_recorded (RunnEvent *self)
+{
+  return self->is_recorded;
+}
+
+gboolean
 runn_event_has_store (RunnEvent *self)
 {
   return self->store != NULL;

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
  * and their rounds, and PAUSED, hold the names that an expression saw at that moment. All of this
  * works on any thread, also after the run, sends nothing, and may read the disk. */
 
+gboolean runn_event_is_recorded (RunnEvent *self); /* it comes from a run file */
 gboolean runn_event_has_store (RunnEvent *self);
 /* The bound names, `vars`, `cookies`, `i`, `needs`, `parent` and `mocks`, as far as they are set.
  */

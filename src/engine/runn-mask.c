@@ -37,8 +37,8 @@ struct _RunnMask
   GPtrArray *fresh;
   gint count;
 
-  GMutex patterns_mutex;
-  GPtrArray *patterns; /* sorted */
+  GRWLock patterns_lock; /* so that a label never waits for a large reply to be masked */
+  GPtrArray *patterns;   /* sorted */
   guint8 first_pairs[65536 / 8];
   GHashTable *variables;
   RunnValue *environment;
@@ -76,7 +76,7 @@ runn_mask_new (void)
 {
   RunnMask *self = g_atomic_rc_box_new0 (RunnMask);
   g_mutex_init (&self->secrets_mutex);
-  g_mutex_init (&self->patterns_mutex);
+  g_rw_lock_init (&self->patterns_lock);
   self->secrets = g_hash_table_new_full (hash_secret, secrets_equal, secret_free, NULL);
   self->fresh = g_ptr_array_new ();
   self->patterns = g_ptr_array_new_with_free_func (g_free);
@@ -101,7 +101,7 @@ runn_mask_clear (gpointer data)
   g_hash_table_unref (self->secrets);
   runn_value_unref (self->environment);
   g_mutex_clear (&self->secrets_mutex);
-  g_mutex_clear (&self->patterns_mutex);
+  g_rw_lock_clear (&self->patterns_lock);
 }
 
 void
@@ -120,6 +120,12 @@ gboolean
 runn_mask_is_empty (RunnMask *self)
 {
   return g_atomic_int_get (&self->count) == 0;
+}
+
+guint
+runn_mask_get_count (RunnMask *self)
+{
+  return g_atomic_int_get (&self->count);
 }
 
 static void
@@ -250,7 +256,13 @@ add_form (const char *form, gsize length, gboolean is_base64, gpointer user_data
 static void
 compile_fresh_secrets (RunnMask *self)
 {
-  gsize count;
+  g_mutex_lock (&self->secrets_mutex);
+  gsize count = self->fresh->len;
+  g_mutex_unlock (&self->secrets_mutex);
+  if (count == 0)
+    return;
+
+  g_autoptr (GRWLockWriterLocker) writer = g_rw_lock_writer_locker_new (&self->patterns_lock);
   g_mutex_lock (&self->secrets_mutex);
   g_autofree Secret **fresh = (Secret **) g_ptr_array_steal (self->fresh, &count);
   g_mutex_unlock (&self->secrets_mutex);
@@ -335,7 +347,7 @@ derive_variable (RunnMask *self, const Secret *secret)
 const char *
 runn_mask_get_stand_in (RunnMaskStyle style)
 {
-  return style == RUNN_MASK_AS_DOTS ? "••••••" : RUNN_MASK_STARS;
+  return style == RUNN_MASK_AS_DOTS ? RUNN_MASK_DOTS : RUNN_MASK_STARS;
 }
 
 static void
@@ -426,8 +438,13 @@ runn_mask_replace (RunnMask *self,
 {
   if (runn_mask_is_empty (self))
     return NULL;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
   compile_fresh_secrets (self);
+  if (style == RUNN_MASK_AS_VARIABLES) /* it gives names to secrets */
+    {
+      g_autoptr (GRWLockWriterLocker) writer = g_rw_lock_writer_locker_new (&self->patterns_lock);
+      return replace (self, text, length, style, is_key);
+    }
+  g_autoptr (GRWLockReaderLocker) reader = g_rw_lock_reader_locker_new (&self->patterns_lock);
   return replace (self, text, length, style, is_key);
 }
 
@@ -446,8 +463,8 @@ runn_mask_drain (RunnMask *self,
                  RunnMaskStyle style,
                  gboolean is_last)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->patterns_mutex);
   compile_fresh_secrets (self);
+  g_autoptr (GRWLockReaderLocker) reader = g_rw_lock_reader_locker_new (&self->patterns_lock);
   gssize used =
       (gssize) (is_last ? pending->len : measure_settled (self, pending->str, pending->len));
   g_autoptr (GString) masked = replace (self, pending->str, used, style, FALSE);

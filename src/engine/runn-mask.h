@@ -6,6 +6,7 @@ G_BEGIN_DECLS
 
 /* What stands in for a secret. */
 #define RUNN_MASK_STARS "*****"
+#define RUNN_MASK_DOTS "••••••"
 
 /* The secrets of a run. It only grows, and is safe to share between threads. */
 typedef struct _RunnMask RunnMask;
@@ -31,6 +32,9 @@ void runn_mask_add_credential (RunnMask *self,
                                const char *secret,
                                const char *after,
                                const char *source);
+
+/* What was masked while this was lower may show a secret. */
+guint runn_mask_get_count (RunnMask *self);
 
 /* Both give NULL for NULL. */
 char *runn_mask_text (RunnMask *self, const char *text, RunnMaskStyle style);

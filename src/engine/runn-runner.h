@@ -40,6 +40,9 @@ void runn_call_set_details (RunnCall *self, RunnValue *details_take);
 /* Masks @secret where it follows @before (`Bearer `), and anywhere if it is long enough. */
 void runn_call_add_credential (RunnCall *self, const char *before, const char *secret);
 void runn_call_write (RunnCall *self, RunnStream stream, const char *data, gsize length);
+/* For output that the runbook did not ask to see: it reaches only a window that watches the step.
+ */
+void runn_call_write_quietly (RunnCall *self, RunnStream stream, const char *data, gsize length);
 void runn_call_warn (RunnCall *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Runs @cleanup when the calling runbook, or its loop round, ends; it must return @task. */
 typedef void (*RunnCleanup) (gpointer user_data, GTask *task_take);

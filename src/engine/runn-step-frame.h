@@ -11,6 +11,7 @@ struct _RunnCall
   RunnStepFrame *step;
   RunnSlot *slot;
   RunnValue *host_rules;
+  gboolean is_quiet;
   GString *held_output[2]; /* for each stream, what may be the start of a secret */
 };
 

@@ -22,7 +22,8 @@ typedef struct
   gboolean explains_passes; /* see runn_event_dup_explanation() */
   gboolean has_seed;        /* for `faker`; each runbook derives its own from it and its ID */
   guint64 seed;
-  gboolean keeps_stores;    /* see runn-inspection.h */
+  gboolean streams_commands; /* see RUNN_EVENT_QUIET_OUTPUT */
+  gboolean keeps_stores;     /* see runn-inspection.h */
   gsize memory_budget;      /* bytes of bodies that kept events may hold in memory; 0 is no limit */
   RunnMaskStyle mask_style; /* of output, and of the errors that it gives */
   RunnDebugger *debugger;   /* nullable; it makes runbooks run one at a time */

@@ -19,6 +19,7 @@ foreach name : [
   'editing',
   'files',
   'inspecting',
+  'inspector',
   'running',
   'searching',
 ]

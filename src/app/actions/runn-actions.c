@@ -3,9 +3,9 @@
 #include "runn-actions.h"
 
 static const RunnActionTopic *const topics[] = {
-  &runn_change_actions, &runn_code_actions,   &runn_curl_actions, &runn_debug_actions,
-  &runn_file_actions,   &runn_folder_actions, &runn_run_actions,  &runn_search_actions,
-  &runn_step_actions,   &runn_tree_actions,   &runn_view_actions,
+  &runn_change_actions, &runn_code_actions,   &runn_curl_actions,    &runn_debug_actions,
+  &runn_file_actions,   &runn_folder_actions, &runn_inspect_actions, &runn_run_actions,
+  &runn_search_actions, &runn_step_actions,   &runn_tree_actions,    &runn_view_actions,
 };
 
 void

@@ -10,14 +10,6 @@ filter_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-inspect_cb (GSimpleAction *action, GVariant *page, gpointer window)
-{
-  g_settings_set_boolean (runn_window_get_settings (window), "show-inspector", TRUE);
-  runn_inspector_show_page (runn_workbench_get_inspector (runn_window_get_workbench (window)),
-                            g_variant_get_string (page, NULL));
-}
-
-static void
 set_bottom_page (RunnWindow *window, const char *name)
 {
   g_simple_action_set_state (runn_actions_get (window, "bottom-page"), g_variant_new_string (name));
@@ -51,7 +43,6 @@ install (RunnWindow *window)
 
 static const GActionEntry entries[] = {
   { .name = "filter", .activate = filter_cb },
-  { .name = "inspect", .activate = inspect_cb, .parameter_type = "s" },
   { .name = "bottom-page",
     .activate = toggle_bottom_page_cb,
     .parameter_type = "s",
@@ -75,9 +66,6 @@ static const char *const accelerators[][2] = {
   { "win.filter", "<Control><Alt>f" },
   { "win.show-tree", "F9" },
   { "win.show-inspector", "<Control>F9" },
-  { "win.inspect::request", "<Control>1" },
-  { "win.inspect::response", "<Control>2" },
-  { "win.inspect::test", "<Control>3" },
   { "win.bottom-page::problems", "<Control><Shift>m" },
   { "win.bottom-page::output", "<Control><Shift>o" },
   { NULL },

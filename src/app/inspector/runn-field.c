@@ -6,12 +6,19 @@
 
 #include "runn-display.h"
 #include "runn-format.h"
+#include "runn-json.h"
+#include "runn-refactor.h"
 
-#define MAX_SHOWN_BYTES 400
+#define MAX_SHOWN_BYTES 200
 
 struct _RunnField
 {
   GObject parent_instance;
+  RunnEvent *event; /* NULL if computed */
+  RunnEventPart part;
+  RunnField *text; /* of a parsed field: where @path starts */
+  char *root;      /* the expression where @path starts; nullable */
+  RunnValue *path;
   char *name;
   RunnValue *value;
 };
@@ -34,6 +41,23 @@ dup_short_string (RunnValue *value)
   return g_string_free (text, FALSE);
 }
 
+guint
+runn_value_count_fields (RunnValue *value)
+{
+  gboolean has_fields =
+      runn_value_is (value, RUNN_VALUE_LIST) || runn_value_is (value, RUNN_VALUE_MAP);
+  return has_fields ? runn_value_get_length (value) : 0;
+}
+
+RunnValue *
+runn_value_get_field (RunnValue *value, guint index)
+{
+  if (runn_value_is (value, RUNN_VALUE_LIST))
+    return runn_list_get (value, index);
+  RunnValue *child = runn_map_get_value (value, index);
+  return runn_map_hides (value, child) ? runn_value_null () : child;
+}
+
 static GType
 get_item_type (GListModel *model)
 {
@@ -43,28 +67,13 @@ get_item_type (GListModel *model)
 static guint
 get_n_items (GListModel *model)
 {
-  RunnValue *value = RUNN_FIELD (model)->value;
-  gboolean has_fields =
-      runn_value_is (value, RUNN_VALUE_LIST) || runn_value_is (value, RUNN_VALUE_MAP);
-  return has_fields ? runn_value_get_length (value) : 0;
+  return runn_value_count_fields (RUNN_FIELD (model)->value);
 }
 
 static gpointer
 get_item (GListModel *model, guint index)
 {
-  if (index >= get_n_items (model))
-    return NULL;
-  RunnValue *value = RUNN_FIELD (model)->value;
-  if (runn_value_is (value, RUNN_VALUE_LIST))
-    {
-      RunnField *item = runn_field_new (runn_list_get (value, index));
-      item->name = g_strdup_printf ("%u", index);
-      return item;
-    }
-  RunnValue *child = runn_map_get_value (value, index);
-  RunnField *entry = runn_field_new (runn_map_hides (value, child) ? runn_value_null () : child);
-  entry->name = dup_short_string (runn_map_get_key (value, index));
-  return entry;
+  return index < get_n_items (model) ? runn_field_dup_child (RUNN_FIELD (model), index) : NULL;
 }
 
 static void
@@ -78,8 +87,13 @@ list_model_init (GListModelInterface *iface)
 static void
 runn_field_finalize (GObject *object)
 {
-  g_free (RUNN_FIELD (object)->name);
-  runn_value_unref (RUNN_FIELD (object)->value);
+  RunnField *self = RUNN_FIELD (object);
+  g_clear_pointer (&self->event, runn_event_unref);
+  g_clear_object (&self->text);
+  g_free (self->root);
+  g_free (self->name);
+  runn_value_unref (self->path);
+  runn_value_unref (self->value);
   G_OBJECT_CLASS (runn_field_parent_class)->finalize (object);
 }
 
@@ -92,14 +106,69 @@ runn_field_class_init (RunnFieldClass *klass)
 static void
 runn_field_init (RunnField *self)
 {
+  self->path = runn_value_empty_list ();
 }
 
 RunnField *
-runn_field_new (RunnValue *value)
+runn_field_new_computed (const char *expression, RunnValue *value)
 {
   RunnField *self = g_object_new (RUNN_TYPE_FIELD, NULL);
+  self->root = g_strdup (expression);
   self->value = runn_value_ref (value);
   return self;
+}
+
+RunnField *
+runn_field_new (RunnEvent *event, RunnEventPart part, RunnValue *value)
+{
+  static const char *const roots[] = { [RUNN_PART_RECORD] = "current", [RUNN_PART_VARIABLES] = "" };
+  if (value == NULL)
+    return NULL;
+  RunnField *self = runn_field_new_computed (roots[part], value);
+  self->event = runn_event_ref (event);
+  self->part = part;
+  return self;
+}
+
+RunnField *
+runn_field_new_parsed (RunnField *text, RunnValue *value)
+{
+  g_autofree char *source = runn_field_dup_expression (text);
+  g_autofree char *root = source ? g_strdup_printf ("fromJSON(%s)", source) : NULL;
+  RunnField *self = runn_field_new_computed (root, value);
+  self->event = runn_event_ref (text->event);
+  self->text = g_object_ref (text);
+  return self;
+}
+
+static RunnField *
+descend (RunnField *self, RunnValue *member, RunnValue *value)
+{
+  g_autoptr (RunnValue) name = runn_value_to_text (member);
+  RunnField *child = runn_field_new_computed (self->root, value);
+  child->event = self->event ? runn_event_ref (self->event) : NULL;
+  child->part = self->part;
+  g_set_object (&child->text, self->text);
+  child->path = runn_list_with_appended (self->path, runn_value_ref (member));
+  child->name = dup_short_string (name);
+  return child;
+}
+
+RunnField *
+runn_field_dup_child (RunnField *self, guint index)
+{
+  g_autoptr (RunnValue) member = runn_value_is (self->value, RUNN_VALUE_LIST)
+                                     ? runn_value_new_integer (index)
+                                     : runn_value_ref (runn_map_get_key (self->value, index));
+  return descend (self, member, runn_value_get_field (self->value, index));
+}
+
+RunnField *
+runn_field_dup_member (RunnField *self, const char *key)
+{
+  g_autoptr (RunnValue) member = runn_value_new_string (key, -1);
+  RunnValue *value = runn_map_lookup (runn_field_get_value (self), member);
+  return value ? descend (self, member, value) : NULL;
 }
 
 const char *
@@ -111,7 +180,58 @@ runn_field_get_name (RunnField *self)
 RunnValue *
 runn_field_get_value (RunnField *self)
 {
-  return self->value;
+  return self ? self->value : NULL;
+}
+
+char *
+runn_field_dup_expression (RunnField *self)
+{
+  g_autofree char *source = self->root ? runn_refactor_write_path (self->root, self->path) : NULL;
+  return source && *source && !strstr (source, RUNN_MASK_DOTS) ? g_steal_pointer (&source) : NULL;
+}
+
+gboolean
+runn_field_can_reveal (RunnField *self)
+{
+  return self->event != NULL && !runn_event_is_recorded (self->event) &&
+         runn_value_is (self->value, RUNN_VALUE_STRING) &&
+         g_strstr_len (runn_value_get_string (self->value), RUNN_MAX_LABEL_BYTES, RUNN_MASK_DOTS);
+}
+
+RunnValue *
+runn_field_reveal (RunnField *self)
+{
+  if (self->text == NULL)
+    return runn_event_reveal (self->event, self->part, self->path);
+
+  g_autoptr (RunnValue) text = runn_field_reveal (self->text);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (RunnValue) parsed =
+      text ? runn_json_read (runn_value_get_string (text), runn_value_get_length (text), &error)
+           : NULL;
+  RunnValue *value = parsed;
+  for (gsize i = 0; i < runn_value_get_length (self->path); i++)
+    {
+      RunnValue *member = runn_list_get (self->path, i);
+      value = runn_value_is (value, RUNN_VALUE_LIST)
+                  ? runn_list_get (value, (gsize) runn_value_get_integer (member))
+              : runn_value_is (member, RUNN_VALUE_STRING) ? runn_map_lookup (value, member)
+                                                          : NULL;
+    }
+  return runn_value_ref_if_set (value);
+}
+
+void
+runn_widget_set_field (gpointer widget, RunnField *field)
+{
+  g_object_set_data_full (widget, "runn-field", field ? g_object_ref (field) : NULL,
+                          field ? g_object_unref : NULL);
+}
+
+RunnField *
+runn_widget_get_field (gpointer widget)
+{
+  return g_object_get_data (widget, "runn-field");
 }
 
 static char *

@@ -4,52 +4,61 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-field-view.h"
 #include "runn-sections.h"
 
 static void
-add_http (GtkBox *page, const RunnResult *result)
+add_http (GtkBox *page, const RunnResult *result, const char *method)
 {
-  RunnValue *details = result->details;
-  runn_page_add_summary (page, runn_map_get_string (details, "method"), NULL,
-                         runn_map_get_string (details, "url"));
-  runn_page_add_headers (page, runn_map_get (details, "headers"), TRUE);
-  runn_page_add_body (page, result->request_body, runn_map_get (details, "body"));
+  g_autoptr (RunnField) url = runn_field_dup_member (result->details, "url");
+  GtkBox *summary = runn_page_add_summary (page, method, NULL, NULL, NULL);
+  if (url != NULL)
+    {
+      GtkWidget *view = runn_field_view_new_wrapped (url);
+      gtk_widget_set_valign (view, GTK_ALIGN_CENTER);
+      gtk_box_append (summary, view);
+    }
+  runn_page_add_headers (page, result->details, TRUE);
+  runn_page_add_body (page, &result->request_body);
 }
 
 static void
-add_statements (GtkBox *page, RunnValue *statements)
+add_statements (GtkBox *page, RunnField *statements, guint count)
 {
-  gsize count = runn_value_get_length (statements);
-  for (gsize i = 0; i < MIN (count, RUNN_MAX_SHOWN_STATEMENTS); i++)
+  for (guint i = 0; i < MIN (count, RUNN_MAX_SHOWN_STATEMENTS); i++)
     {
       g_autofree char *heading = runn_dup_statement_heading (i, count);
-      runn_page_add_code (page, heading, runn_map_get (runn_list_get (statements, i), "query"));
+      g_autoptr (RunnField) statement = runn_field_dup_child (statements, i);
+      runn_page_add_code (page, heading, statement, "query");
     }
 }
 
 static void
-add_command (GtkBox *page, RunnValue *details)
+add_command (GtkBox *page, RunnField *details)
 {
-  runn_page_add_code (page, _("Command"), runn_map_get (details, "command"));
-  runn_page_add_code (page, _("Shell"), runn_map_get (details, "shell"));
-  runn_page_add_code (page, _("Standard Input"), runn_map_get (details, "stdin"));
+  g_autoptr (RunnField) input = runn_field_dup_member (details, "stdin");
+  runn_page_add_code (page, _("Command"), details, "command");
+  runn_page_add_code (page, _("Shell"), details, "shell");
+  runn_page_add_text (page, _("Standard Input"), input);
 }
 
 GtkWidget *
 runn_request_page_new (const RunnResult *result)
 {
-  if (result->details == NULL && runn_value_is_nothing (result->arguments))
+  RunnValue *details = runn_field_get_value (result->details);
+  if (details == NULL && runn_value_is_nothing (runn_field_get_value (result->arguments)))
     return runn_page_new_empty (_("No Request"), _("This step sent nothing itself."));
 
   GtkBox *page = runn_page_new ();
-  RunnValue *statements = runn_map_get (result->details, "statements");
-  if (runn_map_get_string (result->details, "method") != NULL)
-    add_http (page, result);
-  else if (runn_value_has_fields (statements))
-    add_statements (page, statements);
-  else if (runn_map_get (result->details, "command") != NULL)
+  g_autoptr (RunnField) statements = runn_field_dup_member (result->details, "statements");
+  guint count = runn_value_count_fields (runn_field_get_value (statements));
+  if (runn_map_get_string (details, "method") != NULL && runn_map_get (details, "url") != NULL)
+    add_http (page, result, runn_map_get_string (details, "method"));
+  else if (count > 0)
+    add_statements (page, statements, count);
+  else if (runn_map_get (details, "command") != NULL)
     add_command (page, result->details);
   else
-    runn_page_add_value (page, _("Arguments"), result->arguments);
+    runn_page_add_tree (page, _("Arguments"), result->arguments, NULL);
   return runn_page_scroll (page);
 }

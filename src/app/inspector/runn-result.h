@@ -1,32 +1,37 @@
 #pragma once
 
-#include "runn-event.h"
+#include "runn-field.h"
 
 G_BEGIN_DECLS
 
-/* What a finished step or round left, masked. Any member may be NULL. */
+/* What went out or came back as a body. */
 typedef struct
 {
-  RunnOutcome outcome;
-  RunnSkip skip;
-  const char *runner_type;
-  RunnValue *arguments;
-  RunnValue *details;
-  RunnValue *record;
-  RunnValue *request_body; /* parsed, if it is JSON */
+  RunnField *text;   /* NULL if there is none */
+  RunnField *parsed; /* nullable */
+  GdkTexture *image; /* nullable */
+  char *checksum;    /* SHA-256 of @text, which is masked */
+  gboolean is_binary;
+  gboolean is_masked;
+} RunnBody;
+
+/* What a finished step or round left, or what stands at a pause, masked. Any pointer but the event
+ * may be NULL. */
+typedef struct
+{
+  RunnEvent *event;
+  RunnField *arguments;
+  RunnField *details;
+  RunnField *record;
+  RunnField *variables;
+  GStrv changed_names;
+  RunnBody request_body;
+  RunnBody response_body; /* of HTTP, or a screenshot */
   RunnProblem *problem;
   RunnExplanation *explanation;
-  RunnEvent *event;
 } RunnResult;
 
+RunnResult *runn_result_read (RunnEvent *event); /* blocks, since a reply may be large */
 void runn_result_free (RunnResult *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnResult, runn_result_free)
-
-/* Masks on another thread, since a reply may be large. */
-void runn_result_read_async (RunnEvent *event,
-                             GCancellable *cancellable,
-                             GAsyncReadyCallback callback,
-                             gpointer user_data);
-RunnResult *runn_result_read_finish (GAsyncResult *result); /* NULL if cancelled */
 
 G_END_DECLS

@@ -5,16 +5,15 @@
 #include <glib/gi18n.h>
 
 #include "runn-display.h"
+#include "runn-field-view.h"
 #include "runn-format.h"
-#include "runn-value-views.h"
 
-#define MAX_LABEL_BYTES 4000
-#define MAX_HEADER_LINES 200
+#define MAX_PAIRS 200
 
 GtkWidget *
 runn_text_label_new (const char *text, const char *style)
 {
-  g_autofree char *shown = runn_dup_shortened (text, strlen (text), MAX_LABEL_BYTES);
+  g_autofree char *shown = runn_dup_shortened (text, strlen (text), RUNN_MAX_LABEL_BYTES);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0F, "yalign", 0.0F, "wrap", TRUE,
@@ -22,28 +21,39 @@ runn_text_label_new (const char *text, const char *style)
                        attributes, "css-classes", (const char *[]){ style, NULL }, NULL);
 }
 
-static GtkWidget *
-create_value_label (RunnValue *value, const char *style)
+GtkWidget *
+runn_line_label_new (const char *style)
 {
-  g_autoptr (RunnValue) text = runn_value_to_text (value);
-  g_autofree char *shown = runn_dup_shortened (runn_value_get_string (text),
-                                               runn_value_get_length (text), MAX_LABEL_BYTES);
-  return runn_text_label_new (g_strchomp (shown), style);
-}
-
-static GtkWidget *
-create_heading (const char *text)
-{
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, "hexpand", TRUE, "ellipsize",
-                       PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){ "section", NULL },
+  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0F, "ellipsize", PANGO_ELLIPSIZE_END,
+                       "single-line-mode", TRUE, "css-classes", (const char *[]){ style, NULL },
                        NULL);
 }
 
-gboolean
-runn_value_has_fields (RunnValue *value)
+GtkWidget *
+runn_icon_button_new (const char *icon_name, const char *label)
 {
-  return (runn_value_is (value, RUNN_VALUE_LIST) || runn_value_is (value, RUNN_VALUE_MAP)) &&
-         runn_value_get_length (value) > 0;
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "tooltip-text", label,
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  runn_widget_set_accessible_label (button, label);
+  return button;
+}
+
+void
+runn_label_show_text (GtkLabel *label, RunnValue *value)
+{
+  g_autoptr (RunnValue) text = runn_value_to_text (value);
+  g_autofree char *shown = runn_dup_shortened (runn_value_get_string (text),
+                                               runn_value_get_length (text), RUNN_MAX_LABEL_BYTES);
+  gtk_label_set_text (label, g_strchomp (shown));
+}
+
+GtkWidget *
+runn_heading_new (const char *text)
+{
+  GtkWidget *label = runn_line_label_new ("section");
+  gtk_label_set_text (GTK_LABEL (label), text);
+  gtk_widget_set_hexpand (label, TRUE);
+  return label;
 }
 
 GtkBox *
@@ -74,103 +84,100 @@ runn_page_scroll (GtkBox *page)
 void
 runn_page_add_heading (GtkBox *page, const char *heading)
 {
-  gtk_box_append (page, create_heading (heading));
+  gtk_box_append (page, runn_heading_new (heading));
 }
 
-void
-runn_page_add_summary (GtkBox *page, const char *chip, const char *style, const char *line)
+GtkBox *
+runn_page_add_summary (GtkBox *page,
+                       const char *chip,
+                       const char *style,
+                       const char *line,
+                       RunnField *field)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_START, NULL);
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_START, "focusable", field != NULL, NULL);
   g_autofree char *text = runn_dup_shortened (chip, strlen (chip), 24);
   runn_label_show_badge (GTK_LABEL (label), text);
   gtk_widget_add_css_class (label, "large");
+  gtk_widget_add_css_class (label, "field");
   if (style != NULL)
     gtk_widget_add_css_class (label, style);
-  GtkWidget *rest = runn_text_label_new (line ? line : "", "code");
-  gtk_widget_set_valign (rest, GTK_ALIGN_CENTER);
-  gtk_box_append (GTK_BOX (box), label);
-  gtk_box_append (GTK_BOX (box), rest);
-  gtk_box_append (page, box);
+  gtk_box_append (box, label);
+  if (line != NULL)
+    {
+      GtkWidget *rest = runn_text_label_new (line, "code");
+      g_object_set (rest, "valign", GTK_ALIGN_CENTER, "selectable", field == NULL, NULL);
+      gtk_box_append (box, rest);
+    }
+  runn_widget_set_field (box, field);
+  gtk_box_append (page, GTK_WIDGET (box));
+  return box;
 }
 
 void
-runn_page_add_code (GtkBox *page, const char *heading, RunnValue *text)
+runn_page_add_code (GtkBox *page, const char *heading, RunnField *parent, const char *key)
 {
-  if (text == NULL)
+  g_autoptr (RunnField) field = runn_field_dup_member (parent, key);
+  if (field == NULL)
     return;
   runn_page_add_heading (page, heading);
-  GtkWidget *label = create_value_label (text, "code");
-  gtk_widget_add_css_class (label, "panel");
-  gtk_box_append (page, label);
+  GtkWidget *view = runn_field_view_new_wrapped (field);
+  gtk_widget_add_css_class (view, "panel");
+  gtk_box_append (page, view);
 }
 
-void
-runn_page_add_headers (GtkBox *page, RunnValue *headers, gboolean is_expanded)
+GtkGrid *
+runn_page_add_pairs (GtkBox *page, const char *title, gboolean is_expanded)
 {
-  if (!runn_value_is (headers, RUNN_VALUE_MAP))
-    return;
   GtkGrid *grid =
       g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 3, "margin-top", 6, NULL);
-  int row = 0;
-  for (gsize i = 0; i < runn_value_get_length (headers); i++)
-    {
-      RunnValue *lines = runn_map_get_value (headers, i);
-      gboolean is_list = runn_value_is (lines, RUNN_VALUE_LIST);
-      gsize count = is_list ? runn_value_get_length (lines) : 1;
-      for (gsize j = 0; j < count && row < MAX_HEADER_LINES; j++, row++)
-        {
-          GtkWidget *name = create_value_label (runn_map_get_key (headers, i), "code");
-          GtkWidget *value =
-              create_value_label (is_list ? runn_list_get (lines, j) : lines, "code");
-          gtk_widget_add_css_class (name, "dim-label");
-          gtk_label_set_width_chars (GTK_LABEL (name), 15);
-          gtk_widget_set_hexpand (value, TRUE);
-          gtk_grid_attach (grid, name, 0, row, 1, 1);
-          gtk_grid_attach (grid, value, 1, row, 1, 1);
-        }
-    }
-
-  g_autofree char *title = g_strdup_printf (_("Headers (%d)"), row);
-  GtkWidget *expander = g_object_new (GTK_TYPE_EXPANDER, "label-widget", create_heading (title),
+  GtkWidget *expander = g_object_new (GTK_TYPE_EXPANDER, "label-widget", runn_heading_new (title),
                                       "child", grid, "expanded", is_expanded, NULL);
   runn_widget_set_accessible_label (expander, title);
   gtk_box_append (page, expander);
+  return grid;
 }
 
 void
-runn_page_add_body (GtkBox *page, RunnValue *parsed, RunnValue *text)
+runn_pairs_add (GtkGrid *pairs, const char *name, RunnField *field)
 {
-  gboolean has_text =
-      runn_value_is (text, RUNN_VALUE_STRING) || runn_value_is (text, RUNN_VALUE_BYTES);
-  if (!has_text || runn_value_get_length (text) == 0)
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (pairs));
+  int row = -1;
+  if (last != NULL)
+    gtk_grid_query_child (pairs, last, NULL, &row, NULL, NULL);
+  if (field == NULL || ++row >= MAX_PAIRS)
     return;
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkStack *stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
-  gtk_box_append (GTK_BOX (bar), create_heading (_("Body")));
-  if (runn_value_has_fields (parsed))
-    {
-      gtk_stack_add_titled (stack, runn_value_tree_new (parsed), "tree", _("Tree"));
-      GtkWidget *switcher =
-          g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", stack, "hexpand", FALSE, NULL);
-      gtk_widget_add_css_class (switcher, "quiet");
-      gtk_box_append (GTK_BOX (bar), switcher);
-    }
-  gtk_stack_add_titled (stack, runn_value_text_new (text, _("Body")), "text", _("Text"));
-  gtk_box_append (page, bar);
-  gtk_box_append (page, GTK_WIDGET (stack));
+  GtkWidget *label = runn_text_label_new (name, "code");
+  GtkWidget *view = runn_field_view_new_wrapped (field);
+  g_object_set (label, "selectable", FALSE, "width-chars", 14, NULL);
+  gtk_widget_add_css_class (label, "dim-label");
+  gtk_widget_set_hexpand (view, TRUE);
+  runn_widget_set_field (label, field);
+  gtk_grid_attach (pairs, label, 0, row, 1, 1);
+  gtk_grid_attach (pairs, view, 1, row, 1, 1);
 }
 
 void
-runn_page_add_value (GtkBox *page, const char *heading, RunnValue *value)
+runn_page_add_headers (GtkBox *page, RunnField *parent, gboolean is_expanded)
 {
-  if (!runn_value_has_fields (value))
+  g_autoptr (RunnField) headers = runn_field_dup_member (parent, "headers");
+  guint count = runn_value_count_fields (runn_field_get_value (headers));
+  if (count == 0)
+    return;
+  g_autofree char *title = g_strdup_printf (_("Headers (%u)"), count);
+  GtkGrid *pairs = runn_page_add_pairs (page, title, is_expanded);
+  for (guint i = 0; i < count; i++)
     {
-      runn_page_add_code (page, heading, value);
-      return;
+      g_autoptr (RunnField) header = runn_field_dup_child (headers, i);
+      guint lines = runn_value_count_fields (runn_field_get_value (header));
+      for (guint j = 0; j < MAX (lines, 1); j++)
+        {
+          g_autoptr (RunnField) line =
+              lines > 0 ? runn_field_dup_child (header, j) : g_object_ref (header);
+          runn_pairs_add (pairs, runn_field_get_name (header), line);
+        }
     }
-  runn_page_add_heading (page, heading);
-  gtk_box_append (page, runn_value_tree_new (value));
 }
 
 char *

@@ -31,17 +31,25 @@ expand_cb (GtkExpander *expander, GParamSpec *pspec, RunnField *field)
 {
   if (gtk_expander_get_child (expander) != NULL)
     return;
-  GtkWidget *tree = runn_value_tree_new (runn_field_get_value (field));
+  GtkWidget *tree = runn_panel_new (runn_value_tree_new (field, NULL));
   gtk_widget_set_vexpand (tree, FALSE);
   gtk_widget_set_size_request (tree, -1, 180);
   gtk_expander_set_child (expander, tree);
+}
+
+/* One that means the same anywhere in the test, unlike `#.id` or a name from `let`. */
+static gboolean
+is_path (const RunnExplanation *operand)
+{
+  return g_regex_match_simple ("^(current|previous|steps|vars)(\\.\\w+|\\[(\\d+|\"[^\"]*\")\\])*$",
+                               operand->label, 0, 0);
 }
 
 static GtkWidget *
 create_row (const RunnExplanation *operand)
 {
   if (operand->is_diff && runn_value_is (operand->value, RUNN_VALUE_STRING))
-    return runn_text_label_new (runn_value_get_string (operand->value), "code");
+    return runn_diff_view_new (runn_value_get_string (operand->value));
 
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *label = runn_text_label_new (operand->label, "code");
@@ -51,14 +59,19 @@ create_row (const RunnExplanation *operand)
                              MIN (strlen (gtk_label_get_text (GTK_LABEL (value))), 16));
   gtk_box_append (GTK_BOX (row), label);
   gtk_box_append (GTK_BOX (row), value);
-  if (!runn_value_has_fields (operand->value))
+  if (operand->value == NULL)
     return row;
 
-  g_autoptr (RunnField) field = runn_field_new (operand->value);
+  g_autoptr (RunnField) field =
+      runn_field_new_computed (is_path (operand) ? operand->label : NULL, operand->value);
+  runn_widget_set_field (row, field);
+  if (runn_value_count_fields (operand->value) == 0)
+    return row;
+
   GtkWidget *expander = g_object_new (GTK_TYPE_EXPANDER, "label-widget", row, NULL);
   gtk_label_set_selectable (GTK_LABEL (label), FALSE);
   gtk_label_set_selectable (GTK_LABEL (value), FALSE);
-  g_object_set_data_full (G_OBJECT (expander), "field", g_object_ref (field), g_object_unref);
+  runn_widget_set_field (expander, field);
   g_signal_connect (expander, "notify::expanded", G_CALLBACK (expand_cb), field);
   return expander;
 }
@@ -78,6 +91,19 @@ add_operands (GtkBox *list, const RunnExplanation *operand, int depth, guint *co
     add_operands (list, operand->children->pdata[i], depth, count);
 }
 
+static void
+add_explanation (GtkBox *page, const RunnExplanation *explanation)
+{
+  if (explanation == NULL)
+    return;
+  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  guint count = 0;
+  gtk_widget_set_css_classes (list, (const char *[]){ "panel", "operands", NULL });
+  add_operands (GTK_BOX (list), explanation, 0, &count);
+  gtk_widget_set_visible (list, count > 0);
+  gtk_box_append (page, list);
+}
+
 GtkWidget *
 runn_test_page_new (const RunnResult *result)
 {
@@ -86,23 +112,32 @@ runn_test_page_new (const RunnResult *result)
 
   GtkBox *page = runn_page_new ();
   if (result->problem == NULL)
-    runn_page_add_summary (page, _("Passed"), "creates", NULL);
+    runn_page_add_summary (page, _("Passed"), "creates", NULL, NULL);
   else if (result->problem->condition != NULL)
-    runn_page_add_summary (page, _("Failed"), "removes", result->problem->cause);
+    runn_page_add_summary (page, _("Failed"), "removes", result->problem->cause, NULL);
   else
     {
-      runn_page_add_summary (page, _("Failed"), "removes", NULL);
+      runn_page_add_summary (page, _("Failed"), "removes", NULL, NULL);
       gtk_box_append (page, runn_text_label_new (result->problem->cause, "code"));
     }
+  add_explanation (page, result->explanation);
+  return runn_page_scroll (page);
+}
 
-  if (result->explanation != NULL)
-    {
-      GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-      guint count = 0;
-      gtk_widget_set_css_classes (list, (const char *[]){ "panel", "operands", NULL });
-      add_operands (GTK_BOX (list), result->explanation, 0, &count);
-      gtk_widget_set_visible (list, count > 0);
-      gtk_box_append (page, list);
-    }
+GtkWidget *
+runn_preview_page_new (const RunnEvaluation *preview)
+{
+  GtkBox *page = runn_page_new ();
+  if (preview->is_unknown)
+    runn_page_add_summary (page, _("Unknown"), "changes",
+                                    _("It reads a value that was saved masked."), NULL);
+  else if (preview->value != NULL && runn_value_is_true (preview->value))
+    runn_page_add_summary (page, _("Would Pass"), "creates", NULL, NULL);
+  else
+    runn_page_add_summary (page, _("Would Fail"), "removes", preview->error, NULL);
+  gtk_box_append (page,
+                  runn_text_label_new (_("Preview of the edited test against the recorded result. Nothing was sent."),
+                      "dim-label"));
+  add_explanation (page, preview->explanation);
   return runn_page_scroll (page);
 }

@@ -6,6 +6,8 @@
 
 #include "runn-step-matching.h"
 
+#define KEPT_OUTPUT_BYTES ((gsize) 1 << 18)
+
 struct _RunnItem
 {
   GObject parent_instance;
@@ -25,6 +27,7 @@ struct _RunnItem
   RunnStatus status;
   RunnEvent *event;
   RunnItem *latest; /* unowned; its origin is this item */
+  GString *output;
 };
 
 G_DEFINE_FINAL_TYPE (RunnItem, runn_item, G_TYPE_OBJECT)
@@ -55,6 +58,13 @@ remove_children (RunnItem *self, guint position, guint count)
 }
 
 static void
+clear_output (RunnItem *self)
+{
+  if (self->output != NULL)
+    g_string_free (g_steal_pointer (&self->output), TRUE);
+}
+
+static void
 runn_item_finalize (GObject *object)
 {
   RunnItem *self = RUNN_ITEM (object);
@@ -65,6 +75,7 @@ runn_item_finalize (GObject *object)
     self->origin->latest = NULL;
   g_clear_object (&self->origin);
   g_clear_pointer (&self->loaded, runn_digest_unref);
+  clear_output (self);
   g_clear_pointer (&self->digest, runn_digest_unref);
   g_clear_pointer (&self->event, runn_event_unref);
   runn_step_digest_clear (&self->step);
@@ -482,9 +493,28 @@ runn_item_set_result (RunnItem *self, RunnStatus status, RunnEvent *event)
   if (self->status == status && self->event == event)
     return;
   g_autoptr (RunnEvent) old = self->event;
+  clear_output (self);
   self->status = status;
   self->event = event ? runn_event_ref (event) : NULL;
   g_signal_emit (self, changed_signal, 0);
+}
+
+const GString *
+runn_item_get_output (RunnItem *self)
+{
+  return self->output;
+}
+
+void
+runn_item_add_output (RunnItem *self, GBytes *masked)
+{
+  gsize length;
+  const char *data = g_bytes_get_data (masked, &length);
+  if (self->output == NULL)
+    self->output = g_string_new (NULL);
+  g_string_append_len (self->output, data, (gssize) length);
+  if (self->output->len > 2 * KEPT_OUTPUT_BYTES)
+    g_string_erase (self->output, 0, (gssize) (self->output->len - KEPT_OUTPUT_BYTES));
 }
 
 void

@@ -370,6 +370,18 @@ handle_resume (RunnRunResults *self)
     runn_item_undo (item); /* its row was only there to be pointed at */
 }
 
+/* A round's output is its step's too, since that is what stays selected while it loops. */
+static void
+handle_output (RunnRunResults *self, RunnEvent *event)
+{
+  for (RunnTrail *trail = runn_event_get_trail (event); trail->step != NULL; trail = trail->parent)
+    {
+      RunnItem *item = g_hash_table_lookup (self->items, trail);
+      if (item != NULL && g_strcmp0 (trail->step->runner_key, "exec") == 0)
+        runn_item_add_output (item, runn_event_get_output (event, NULL));
+    }
+}
+
 void
 runn_run_results_add_event (RunnRunResults *self, RunnEvent *event, RunnDigest *digest)
 {
@@ -395,6 +407,10 @@ runn_run_results_add_event (RunnRunResults *self, RunnEvent *event, RunnDigest *
       break;
     case RUNN_EVENT_REWOUND:
       handle_rewind (self, runn_event_get_trail (event));
+      break;
+    case RUNN_EVENT_OUTPUT:
+    case RUNN_EVENT_QUIET_OUTPUT:
+      handle_output (self, event);
       break;
     case RUNN_EVENT_WARNING:
       {

@@ -112,7 +112,7 @@ run_suite (RunnRunThread *self, RunnSuite *suite, GMainContext *context)
     RUNN_EVENT_BOOK_STARTED,  RUNN_EVENT_BOOK_FINISHED, RUNN_EVENT_STEP_STARTED,
     RUNN_EVENT_STEP_FINISHED, RUNN_EVENT_ROUND_STARTED, RUNN_EVENT_ROUND_FINISHED,
     RUNN_EVENT_OUTPUT,        RUNN_EVENT_WARNING,       RUNN_EVENT_PAUSED,
-    RUNN_EVENT_RESUMED,       RUNN_EVENT_REWOUND,
+    RUNN_EVENT_RESUMED,       RUNN_EVENT_REWOUND,       RUNN_EVENT_QUIET_OUTPUT,
   };
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
@@ -184,6 +184,7 @@ runn_run_thread_new (const RunnSnapshot *snapshot,
   self->paths = g_strdupv ((char **) paths);
   self->options = (RunnSuiteOptions){ .wants_details = TRUE,
                                       .explains_passes = TRUE,
+                                      .streams_commands = TRUE,
                                       .keeps_stores = TRUE,
                                       .memory_budget = memory_budget,
                                       .mask_style = RUNN_MASK_AS_DOTS,

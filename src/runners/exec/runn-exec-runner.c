@@ -233,6 +233,8 @@ output_cb (int descriptor, const char *data, gsize length, gpointer task)
   g_string_append_len (job->outputs[stream], data, (gssize) length);
   if (job->is_live)
     runn_call_write (job->call, stream, data, length);
+  else
+    runn_call_write_quietly (job->call, stream, data, length);
 }
 
 static gboolean
