@@ -67,7 +67,7 @@ char *
 runn_trail_dup_name (RunnTrail *self)
 {
   GString *name = g_string_new (NULL);
-  g_string_printf (name, "\"%s\"", self->book->desc);
+  g_string_printf (name, "\"%s\"", self->book->has_desc ? self->book->desc : self->book->path);
   if (self->step != NULL)
     g_string_append_printf (name, self->book->has_named_steps ? ".steps.%s" : ".steps[%s]",
                             runn_value_get_string (self->step->key));

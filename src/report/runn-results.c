@@ -249,13 +249,28 @@ runn_results_mask (RunnResults *self, const char *text)
   return runn_mask_text (self->mask, text, RUNN_MASK_AS_STARS);
 }
 
+static char *
+dup_path_within (const char *repository, const char *directory, const char *path)
+{
+  g_autofree char *file = g_canonicalize_filename (path, directory);
+  gboolean is_inside = repository != NULL && g_str_has_prefix (file, repository);
+
+  return g_strdup (is_inside ? file + strlen (repository) : path);
+}
+
 char *
 runn_results_dup_path (RunnResults *self, const char *path)
 {
-  g_autofree char *file = g_canonicalize_filename (path, self->directory);
-  gboolean is_inside = self->repository != NULL && g_str_has_prefix (file, self->repository);
+  g_autofree char *shown = dup_path_within (self->repository, self->directory, path);
+  return runn_results_mask (self, shown);
+}
 
-  return runn_results_mask (self, is_inside ? file + strlen (self->repository) : path);
+char *
+runn_dup_repository_path (const char *path)
+{
+  g_autofree char *directory = g_get_current_dir ();
+  g_autofree char *repository = find_repository (directory);
+  return dup_path_within (repository, directory, path);
 }
 
 char *
@@ -263,7 +278,14 @@ runn_results_dup_title (RunnResults *self, const RunnTrail *trail)
 {
   if (trail->kind == RUNN_TRAIL_ROUND)
     return g_strdup_printf ("Round %" G_GUINT64_FORMAT, trail->round);
+  if (trail->step == NULL && !trail->book->has_desc)
+    return runn_results_mask (self, trail->book->path);
+  return runn_results_dup_heading (self, trail);
+}
 
+char *
+runn_results_dup_heading (RunnResults *self, const RunnTrail *trail)
+{
   const char *desc = trail->step != NULL ? trail->step->desc : trail->book->desc;
   const char *key =
       trail->step != NULL ? runn_value_get_string (trail->step->key) : trail->book->path;

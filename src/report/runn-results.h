@@ -71,8 +71,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnResults, runn_results_free)
 char *runn_results_mask (RunnResults *self, const char *text);
 /* Masked, and from the top of the git repository if the run is in one. */
 char *runn_results_dup_path (RunnResults *self, const char *path);
+/* The same without a run: from the working directory, and unmasked. */
+char *runn_dup_repository_path (const char *path);
 /* `Log in (login)` for a step, `Shop (books/shop.yml)` for a runbook, `Round 2`; masked. */
 char *runn_results_dup_title (RunnResults *self, const RunnTrail *trail);
+/* Of a step or a runbook, as --verbose has it: a runbook with no `desc` gets a stock one. */
+char *runn_results_dup_heading (RunnResults *self, const RunnTrail *trail);
 /* `path:line:column: message` of a warning, masked. */
 char *runn_results_describe_warning (RunnResults *self, guint index);
 /* `2 scenarios, 0 skipped, 1 failure` */

@@ -21,7 +21,7 @@ get_indent (const RunnTrail *trail)
 static void
 append_title (GString *out, RunnResults *results, RunnTrail *trail, const char *lead)
 {
-  g_autofree char *title = runn_results_dup_title (results, trail);
+  g_autofree char *title = runn_results_dup_heading (results, trail);
 
   g_string_append_printf (out, "%*s%s", get_indent (trail), "", lead);
   runn_plain_append (out, title, -1, RUNN_PLAIN_LINE);
