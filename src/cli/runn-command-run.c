@@ -72,25 +72,38 @@ run_suite (RunnSuite *suite,
   return status;
 }
 
+static RunnSuite *
+load_suite (RunnSetup *setup,
+            RunnOutputs *outputs,
+            RunnOptions *options,
+            RunnConsole *console,
+            GError **error)
+{
+  if (!check_capture (options, error) || !runn_setup_init (setup, options, console, error))
+    return NULL;
+  if (options->debug)
+    print_left_out (setup->plan, console);
+  if (!runn_setup_require_runbooks (setup, options, error))
+    return NULL;
+
+  runn_input_connect (&setup->suite, console);
+  setup->suite.wants_details = options->capture != NULL;
+  runn_outputs_ask_for_events (outputs, &setup->suite);
+  return runn_suite_new (setup->loader, setup->plan, &setup->suite, error);
+}
+
 int
 runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
 {
   g_autoptr (RunnOutputs) outputs = runn_outputs_new (options, error);
   g_auto (RunnSetup) setup = { 0 };
 
-  if (outputs == NULL || !check_capture (options, error) ||
-      !runn_setup_init (&setup, options, console, error))
-    return EXIT_FAILURE;
-  if (options->debug)
-    print_left_out (setup.plan, console);
-  if (!runn_setup_require_runbooks (&setup, options, error))
+  if (outputs == NULL)
     return EXIT_FAILURE;
 
-  runn_input_connect (&setup.suite, console);
-  setup.suite.wants_details = options->capture != NULL;
-  runn_outputs_ask_for_events (outputs, &setup.suite);
-
-  g_autoptr (RunnSuite) suite = runn_suite_new (setup.loader, setup.plan, &setup.suite, error);
+  g_autoptr (RunnSuite) suite = load_suite (&setup, outputs, options, console, error);
+  if (suite == NULL)
+    runn_outputs_abandon (outputs, *error, console);
   if (suite == NULL ||
       !runn_outputs_open (outputs, suite, runn_loader_get_directory (setup.loader), error))
     return EXIT_FAILURE;

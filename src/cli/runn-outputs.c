@@ -59,9 +59,44 @@ find_kind (const char *name, GError **error)
   return NULL;
 }
 
+/* No report is YAML, so such a file is a runbook that was meant as an argument. */
+static gboolean
+is_runbook (const char *path)
+{
+  return (g_str_has_suffix (path, ".yml") || g_str_has_suffix (path, ".yaml")) &&
+         g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+/* Opening these would empty a log that the shell sends them to. */
+static void
+prefer_stream (Output *output)
+{
+  if (g_strcmp0 (output->path, "/dev/stderr") == 0)
+    output->stream = RUNN_STREAM_STDERR;
+  else if (g_strcmp0 (output->path, "/dev/stdout") != 0)
+    return;
+  output->path = NULL;
+}
+
+/* Other commands of the same workflow step write there too. */
+static gboolean
+is_shared (const Output *output)
+{
+  return g_strcmp0 (output->path, g_getenv ("GITHUB_STEP_SUMMARY")) == 0;
+}
+
 static gboolean
 add_output (RunnOutputs *self, Output output, GError **error)
 {
+  if (output.write != NULL)
+    prefer_stream (&output);
+  if (output.path != NULL && is_runbook (output.path))
+    {
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+                   "a report would replace %s, which may be a runbook; give it another name",
+                   output.path);
+      return FALSE;
+    }
   for (guint i = 0; i < self->outputs->len && output.path != NULL; i++)
     if (g_strcmp0 (g_array_index (self->outputs, Output, i).path, output.path) == 0)
       return runn_options_refuse (error, "report", "two reports would be written to %s",
@@ -104,8 +139,10 @@ runn_outputs_new (RunnOptions *options, GError **error)
   if (options->profile)
     {
       self->needs |= RUNN_RESULTS_PROFILE;
-      add_output (
-          self, (Output){ .write = runn_report_write_profile, .path = options->profile_out }, NULL);
+      if (!add_output (self,
+                       (Output){ .write = runn_report_write_profile, .path = options->profile_out },
+                       error))
+        return NULL;
     }
   for (guint i = 0; i < options->reports->len; i++)
     if (!add_report (self, options->reports->pdata[i],
@@ -179,11 +216,28 @@ runn_outputs_open (RunnOutputs *self, RunnSuite *suite, const char *directory, G
 
       g_autofree char *folder = g_path_get_dirname (output->path);
       if (g_mkdir_with_parents (folder, 0777) == 0)
-        output->file = fopen (output->path, "we");
+        output->file = fopen (output->path, is_shared (output) ? "ae" : "we");
       if (output->file == NULL)
         return fail_to_write (output, error);
     }
   return TRUE;
+}
+
+void
+runn_outputs_abandon (RunnOutputs *self, const GError *cause, RunnConsole *console)
+{
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      const Output *output = &g_array_index (self->outputs, Output, i);
+      if (output->path != NULL && !is_shared (output) && truncate (output->path, 0) != 0)
+        g_debug ("no report to empty at %s", output->path);
+      if (output->path == NULL && output->write == runn_report_write_github)
+        {
+          g_autoptr (GString) text = g_string_new (NULL);
+          runn_report_write_github_error (cause, text);
+          runn_console_print (console, output->stream, text);
+        }
+    }
 }
 
 static gboolean

@@ -17,6 +17,8 @@ void runn_outputs_ask_for_events (RunnOutputs *self, RunnSuiteOptions *options);
 /* Before the run, so that a bad path shows at once and no stale report outlives a crash. */
 gboolean
 runn_outputs_open (RunnOutputs *self, RunnSuite *suite, const char *directory, GError **error);
+/* For a run that cannot start: no earlier report may pass for this one's. */
+void runn_outputs_abandon (RunnOutputs *self, const GError *cause, RunnConsole *console);
 /* Writes all that can be written, and gives the first error. */
 gboolean
 runn_outputs_write (RunnOutputs *self, RunnResults *results, RunnConsole *console, GError **error);

@@ -83,7 +83,8 @@ read_vars (RunnSuiteOptions *suite, GPtrArray *items, GError **error)
       const char *colon = strchr (*item, ':');
       if (colon == NULL || colon == *item)
         return runn_options_refuse (
-            error, "var", "item %u is not KEY:VALUE; for a value with a comma, write '\"KEY:a,b\"'",
+            error, "var",
+            "item %u is not KEY:VALUE, with a colon; for a value with a comma, write '\"KEY:a,b\"'",
             (guint) vars.length + 1);
       runn_builder_add (&vars, new_pair (*item, colon, type_variable (colon + 1)));
     }

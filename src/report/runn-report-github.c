@@ -2,6 +2,7 @@
 
 #include "runn-reports.h"
 
+#include "runn-error.h"
 #include "runn-failure.h"
 #include "runn-plain.h"
 
@@ -28,7 +29,9 @@ append_annotation (GString *out,
   g_string_append_printf (out, "::%s ", level);
   if (problem->text != NULL)
     {
-      g_autofree char *path = runn_results_dup_path (results, runn_text_get_path (problem->text));
+      const char *file = runn_text_get_path (problem->text);
+      g_autofree char *path =
+          results != NULL ? runn_results_dup_path (results, file) : runn_dup_repository_path (file);
       guint line = 0;
       guint column = 0;
 
@@ -68,4 +71,13 @@ runn_report_write_github (RunnResults *results, GString *out)
           runn_event_dup_problem (results->warnings->pdata[i], RUNN_MASK_AS_STARS);
       append_annotation (out, results, "warning", problem, "runn-cli", problem->message);
     }
+}
+
+void
+runn_report_write_github_error (const GError *error, GString *out)
+{
+  RunnProblem problem = { 0 };
+
+  problem.text = runn_error_get_place (error, &problem.span);
+  append_annotation (out, NULL, "error", &problem, "runn-cli", error->message);
 }

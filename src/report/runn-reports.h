@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 typedef void (*RunnReportWriter) (RunnResults *results, GString *out);
 
 void runn_report_write_github (RunnResults *results, GString *out);
-void runn_report_write_html (RunnResults *results, GString *out); /* RUNN_RESULTS_PAYLOADS */
+void runn_report_write_github_error (const GError *error, GString *out); /* for no run */
+void runn_report_write_html (RunnResults *results, GString *out);        /* RUNN_RESULTS_PAYLOADS */
 void runn_report_write_json (RunnResults *results, GString *out);
 void runn_report_write_junit (RunnResults *results, GString *out);
 void runn_report_write_markdown (RunnResults *results, GString *out);
