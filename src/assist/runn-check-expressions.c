@@ -53,7 +53,7 @@ report_syntax (const RunnSiteCheck *self, RunnSpan where, const GError *error)
     return;
   RunnDiagnostic *diagnostic =
       runn_site_check_add (self, RUNN_SEVERITY_ERROR, "expression", where, "%s", error->message);
-  if (where.end == where.start + 1 && runn_expr_get_source (self->site->expr)[where.start] == '=')
+  if (g_str_has_prefix (error->message, "`=` "))
     runn_edit_replace (runn_diagnostic_offer (diagnostic, FALSE, "Change to `==`"),
                        diagnostic->span, "==");
 }

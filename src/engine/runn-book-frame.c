@@ -245,7 +245,7 @@ check_condition (RunnFrame *frame)
   g_autoptr (RunnValue) value = runn_frame_evaluate (frame, condition, &error);
   if (value == NULL)
     return fail_book (self, "if", error, check_until);
-  if (runn_value_is_true (value))
+  if (runn_frame_is_met (frame, condition, value))
     return runn_frame_go_to (frame, open_runners);
   return skip_book (self, RUNN_SKIP_CONDITION, check_until);
 }

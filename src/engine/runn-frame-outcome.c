@@ -51,6 +51,20 @@ runn_frame_warn_of_all (RunnFrame *self, GPtrArray *placed_errors)
         self, runn_finding_new_for_error (NULL, placed_errors->pdata[i], NULL, (RunnSpan){ 0 }));
 }
 
+gboolean
+runn_frame_is_met (RunnFrame *self, const RunnCode *condition, RunnValue *value)
+{
+  if (!runn_value_is (value, RUNN_VALUE_BOOL) && !runn_value_is_nothing (value))
+    {
+      g_autofree char *message = g_strdup_printf (
+          "this `if` gives %s, which never counts as true; compare it with something",
+          runn_value_describe_kind (value));
+      runn_frame_warn (self,
+                       runn_finding_new (NULL, message, condition->text, condition->node->span));
+    }
+  return runn_value_is_true (value);
+}
+
 void
 runn_frame_fail_with (RunnFrame *self, RunnFinding *finding_take)
 {

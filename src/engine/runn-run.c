@@ -43,13 +43,21 @@ new_finding_here (RunnTrail *trail, const char *message)
 }
 
 static void
-warn (const char *message, gpointer user_data)
+warn (const char *message, const char *source, RunnSpan where, gpointer user_data)
 {
   RunnFrame *frame = user_data;
   const RunnCode *code = frame->code;
-  runn_frame_warn (frame, code != NULL
-                              ? runn_finding_new (NULL, message, code->text, code->node->span)
-                              : new_finding_here (frame->trail, message));
+  if (code == NULL || source != runn_expr_get_source (code->expr))
+    runn_frame_warn (frame, new_finding_here (frame->trail, message));
+  else
+    runn_frame_warn (frame, runn_finding_new (NULL, message, code->text,
+                                              runn_node_locate (code->node, code->text, where)));
+}
+
+static RunnValue *
+get_bound (gpointer frame)
+{
+  return ((RunnFrame *) frame)->view.pass->store.names;
 }
 
 static GRand *
@@ -76,7 +84,11 @@ runn_run_push (RunnRun *self,
                GDestroyNotify clear)
 {
   static const RunnEvalHost host = {
-    .look_up = look_up, .read_file = read_file, .warn = warn, .get_random = get_random
+    .look_up = look_up,
+    .read_file = read_file,
+    .warn = warn,
+    .get_bound = get_bound,
+    .get_random = get_random,
   };
   RunnFrame *frame = g_malloc0 (size);
   *frame = (RunnFrame){

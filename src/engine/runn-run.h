@@ -104,6 +104,8 @@ void runn_frame_emit (RunnFrame *self, RunnEvent draft);
 void runn_frame_emit_end (RunnFrame *self, RunnEvent draft, gint64 started_at);
 void runn_frame_warn (RunnFrame *self, RunnFinding *warning_take);
 void runn_frame_warn_of_all (RunnFrame *self, GPtrArray *placed_errors);
+/* Whether @value, which an `if` gave, is true. One that is no bool or null gets a warning. */
+gboolean runn_frame_is_met (RunnFrame *self, const RunnCode *condition, RunnValue *value);
 
 /* "@what failed on <trail>: <error>" */
 RunnFinding *runn_frame_describe_failure (RunnTrail *trail, const char *what, const GError *error);

@@ -271,7 +271,7 @@ check_condition (RunnFrame *frame)
       g_autoptr (RunnValue) value = runn_frame_evaluate (frame, &self->step->condition, &error);
       if (value == NULL)
         return runn_step_frame_fail (self, "if", error, finish_step);
-      if (!runn_value_is_true (value))
+      if (!runn_frame_is_met (frame, &self->step->condition, value))
         return skip_step (frame);
     }
   if (self->step->timeout > 0)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runn-text.h"
 #include "runn-value.h"
 
 G_BEGIN_DECLS
@@ -26,8 +27,10 @@ typedef struct
   RunnValue *(*look_up) (RunnValue *name, gpointer user_data); /* lends */
   /* For file(): a string, null if the file is missing, or NULL and an error. */
   RunnValue *(*read_file) (const char *path, gpointer user_data, GError **error);
-  /* A field or header is missing but has a near neighbour. */
-  void (*warn) (const char *message, gpointer user_data);
+  /* A name, field or header is missing but has a near neighbour; @where is a part of @source. */
+  void (*warn) (const char *message, const char *source, RunnSpan where, gpointer user_data);
+  /* The map of bound names, among which an unknown name may have a near neighbour. */
+  RunnValue *(*get_bound) (gpointer user_data); /* lends */
   /* The generator behind `faker`; without it, an unseeded one. */
   GRand *(*get_random) (gpointer user_data); /* lends */
 } RunnEvalHost;

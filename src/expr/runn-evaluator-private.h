@@ -87,6 +87,7 @@ gboolean runn_evaluator_is_hollow (RunnEvaluator *self, const RunnNode *node);
 RunnValue *runn_evaluator_get_item (RunnEvaluator *self, RunnValue *object, RunnValue *key);
 /* The key is the second child of @node, a member or a method. */
 void runn_evaluator_warn_of_near_miss (RunnEvaluator *self, const RunnNode *node, RunnValue *map);
+void runn_evaluator_warn_of_unknown_name (RunnEvaluator *self, const RunnNode *node);
 /* The string under which maps keep @key: a new reference. */
 RunnValue *runn_key_from_value (RunnValue *key);
 RunnValue *runn_key_to_value (RunnValue *key);

@@ -95,7 +95,8 @@ runn_evaluator_warn (RunnEvaluator *self, const RunnNode *node, const char *form
   g_autofree char *message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   self->warned = g_slist_prepend (self->warned, (gpointer) node);
-  self->eval->host->warn (message, self->eval->user_data);
+  RunnSpan where = node->kind == RUNN_NODE_MEMBER ? node->children[1]->span : node->span;
+  self->eval->host->warn (message, self->source, where, self->eval->user_data);
 }
 
 RunnValue *
@@ -219,6 +220,8 @@ static RunnValue *
 evaluate_name (RunnEvaluator *self, const RunnNode *node)
 {
   RunnValue *value = runn_evaluator_look_up (self, node->name);
+  if (value == NULL)
+    runn_evaluator_warn_of_unknown_name (self, node);
   return value != NULL ? value : runn_value_null ();
 }
 

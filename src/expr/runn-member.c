@@ -128,6 +128,23 @@ runn_evaluator_warn_of_near_miss (RunnEvaluator *self, const RunnNode *node, Run
     runn_evaluator_warn (self, node, "no `%s`; did you mean `%s`?", key, near);
 }
 
+void
+runn_evaluator_warn_of_unknown_name (RunnEvaluator *self, const RunnNode *node)
+{
+  static const char *const words[] = {
+    "true", "false", "current", "previous", "vars", "steps", NULL
+  };
+  const RunnEvalHost *host = self->eval->host;
+  const char *name = runn_value_get_string (node->name);
+  if (node->is_probe || !runn_evaluator_may_warn (self, node) || g_strv_contains (words, name))
+    return;
+  const char *near = runn_spelling_suggest (name, words);
+  if (near == NULL && host->get_bound != NULL)
+    near = find_near_key (self, host->get_bound (self->eval->user_data), name);
+  if (near != NULL)
+    runn_evaluator_warn (self, node, "no `%s`; did you mean `%s`?", name, near);
+}
+
 static RunnValue *
 new_empty_cookie (void)
 {
@@ -187,7 +204,9 @@ fail_on_member (RunnEvaluator *self, const RunnNode *node, RunnValue *object, Ru
       runn_receiver_of (object) != RUNN_RECEIVER_NONE)
     return fail_on_field (self, node, object);
   if (name != NULL)
-    return runn_evaluator_fail (self, "cannot read `%s`: %s", name, found);
+    return runn_evaluator_fail (self, "cannot read `%s`: %s%s", name, found,
+                                is_sequence (object) && g_str_equal (name, "length") ? ": use len()"
+                                                                                     : "");
   if (!is_sequence (object))
     return runn_evaluator_fail (self, "cannot take an item: %s", found);
   if (!runn_value_is_number (key))

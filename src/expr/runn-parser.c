@@ -339,6 +339,7 @@ mark_probes (RunnNode *node)
 {
   for (; node->kind == RUNN_NODE_MEMBER && !node->is_probe; node = node->children[0])
     node->is_probe = TRUE;
+  node->is_probe |= node->kind == RUNN_NODE_NAME;
 }
 
 static RunnNode *
@@ -527,7 +528,10 @@ runn_parser_read_all (RunnParser *self)
   if (self->token == self->end)
     return runn_parser_fail (self, self->token->span, "the expression is empty");
   RunnNode *root = read_sequence (self);
-  if (root != NULL && self->token != self->end)
-    return runn_parser_fail_expecting (self, "an operator");
-  return root;
+  if (root == NULL || self->token == self->end)
+    return root;
+  gboolean starts_line = memchr (self->source + self->consumed, '\n',
+                                 self->token->span.start - self->consumed) != NULL;
+  return runn_parser_fail_expecting (
+      self, starts_line ? "`&&` or another operator between the lines" : "an operator");
 }

@@ -54,7 +54,36 @@ fail_on_invalid_token (RunnParser *self)
     return runn_parser_fail (self, span, "this string is never closed");
   if (!g_utf8_validate_len (text, length, NULL) || !g_unichar_isgraph (g_utf8_get_char (text)))
     return runn_parser_fail (self, span, "an invisible character is in the way");
-  return runn_parser_fail (self, span, "`%.*s` has no meaning in an expression", length, text);
+  return runn_parser_fail (self, span, "`%.*s` has no meaning in an expression%s", length, text,
+                           *text == '&' ? ": write `&&`" : "");
+}
+
+/* What another language would mean by the text at the next token, or NULL. */
+static const char *
+explain_habit (RunnParser *self)
+{
+  static const struct
+  {
+    const char *text;
+    int offset; /* where it starts, from the token that cannot be read */
+    const char *advice;
+  } habits[] = {
+    { "{{", -1, "this is an expression already, so it takes no {{ }}" },
+    { "===", -2, "there is no `===`: write `==`" },
+    { "!==", -2, "there is no `!==`: write `!=`" },
+    { "<>", -1, "there is no `<>`: write `!=`" },
+    { "=~", 0, "there is no `=~`: write `matches`" },
+    { "=>", 0, "there is no `=>`: write `>=`, or in a predicate, `#` for the item" },
+    { "[*]", -1, "there is no `[*]`: write `map(items, .id)` for a field of each item" },
+    { "contains(", 0, "`contains` stands between its operands, as in `text contains \"a\"`" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (habits); i++)
+    {
+      gint64 start = (gint64) self->token->span.start + habits[i].offset;
+      if (start >= 0 && g_str_has_prefix (self->source + start, habits[i].text))
+        return habits[i].advice;
+    }
+  return NULL;
 }
 
 RunnNode *
@@ -65,6 +94,9 @@ runn_parser_fail_expecting (RunnParser *self, const char *expected)
     return runn_parser_fail (self, span, "expected %s, but the expression ends", expected);
   if (self->token->kind == RUNN_TOKEN_INVALID)
     return fail_on_invalid_token (self);
+  const char *advice = explain_habit (self);
+  if (advice != NULL)
+    return runn_parser_fail (self, span, "%s", advice);
   if (self->token->symbol == RUNN_SYMBOL_ASSIGN)
     return runn_parser_fail (self, span, "`=` does not compare: write `==`");
 

@@ -45,7 +45,7 @@ struct _RunnNode
   guint is_negated : 1;         /* `not in` and the like */
   guint is_chained : 1;         /* the second comparison of `a < b < c` */
   guint is_optional : 1;        /* follows `?.` */
-  guint is_probe : 1;           /* a member whose absence `?.` or `??` provides for */
+  guint is_probe : 1;           /* a name or member whose absence `?.` or `??` provides for */
   guint is_parenthesized : 1;
   guint height;
   guint n_children;

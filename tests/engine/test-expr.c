@@ -22,7 +22,7 @@ look_up (RunnValue *name, gpointer user_data)
 }
 
 static void
-warn (const char *message, gpointer user_data)
+warn (const char *message, const char *source, RunnSpan where, gpointer user_data)
 {
   g_string_append_printf (((Context *) user_data)->warnings, " ⚠ %s", message);
 }
