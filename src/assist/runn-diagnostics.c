@@ -81,6 +81,8 @@ check_scalars (RunnChecker *self)
   for (guint i = 0; i < warnings->len; i++)
     {
       const GError *warning = warnings->pdata[i];
+      if (warning->code == RUNN_ERROR_SYNTAX)
+        continue;
       RunnDiagnostic *diagnostic = runn_checker_add (
           self, RUNN_SEVERITY_WARNING, "octal", get_span (self, warning), "%s", warning->message);
       offer_quotes (diagnostic, FALSE, diagnostic->span, "\"");

@@ -21,6 +21,7 @@ engine_parts += static_library(
     'runn-parser.c',
     'runn-runner-kind.c',
     'runn-scopes.c',
+    'runn-slips.c',
     'runn-source.c',
     'runn-step-parser.c',
     'runn-vars.c',

@@ -289,6 +289,7 @@ read_book (RunnParser *outer, const RunnYamlNode *map, const char *file, GError 
       !runn_parser_read_steps (&parser, runn_parser_find (map, "steps"), error) ||
       !read_description (&parser, map, error))
     return NULL;
+  runn_parser_check_secrets (&parser, map);
   return g_steal_pointer (&book);
 }
 

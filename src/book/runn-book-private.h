@@ -80,4 +80,8 @@ gboolean runn_loader_check_reference (RunnLoader *self,
                                       const char *reference,
                                       GError **error);
 
+/* These only warn. */
+void runn_parser_check_comments (RunnParser *self, const RunnCode *code);
+void runn_parser_check_secrets (RunnParser *self, const RunnYamlNode *map);
+
 G_END_DECLS

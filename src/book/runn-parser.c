@@ -90,6 +90,7 @@ runn_parser_read_code (RunnParser *self,
         self, node, key, "an expression (in quotes, if it starts with a bracket or holds \": \")",
         error);
   *result = runn_parser_make_code (self, node);
+  runn_parser_check_comments (self, result);
   return TRUE;
 }
 

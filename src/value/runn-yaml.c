@@ -72,7 +72,7 @@ find_hint (Reader *self, guint offset)
     return "; a key has at most " G_STRINGIFY (
         MAX_KEY_LENGTH) " characters, so move the rest into a variable";
   if (g_str_has_prefix (self->parser.problem, "mapping values are not allowed"))
-    return "; check the indentation, and put quotes around a value that holds \": \"";
+    return "; check the indentation, and put quotes around a value that holds \": \" or ends with \":\"";
   if (g_str_has_prefix (self->parser.problem, "did not find expected key") ||
       g_str_has_prefix (self->parser.problem, "did not find expected '-'"))
     return "; check the indentation and the quotes of this line";
@@ -467,6 +467,19 @@ read_node (Reader *self, gboolean is_key, guint depth, GError **error)
   return node;
 }
 
+static void
+warn_of_next_document (Reader *self, guint rest)
+{
+  const char *marker = self->data + rest;
+  if (g_str_has_prefix (marker, "---") &&
+      g_regex_match_simple ("^[ \\t]*[^#\\s]", marker + strlen ("---"),
+                            G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    g_ptr_array_add (
+        self->document->warnings,
+        runn_error_new_at (RUNN_ERROR_SYNTAX, self->text, (RunnSpan){ rest, rest + 3 },
+                           "all that follows this `---` is ignored; give it a file of its own"));
+}
+
 static const RunnYamlNode *
 read_document (Reader *self, GError **error)
 {
@@ -494,6 +507,7 @@ read_document (Reader *self, GError **error)
   if (self->event.data.document_end.implicit && self->data[rest] != '\0' &&
       !g_str_has_prefix (self->data + rest, "---") && !advance (self, error))
     return NULL;
+  warn_of_next_document (self, rest);
   return root;
 }
 

@@ -57,7 +57,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnYaml, runn_yaml_unref)
 
 RunnText *runn_yaml_get_text (RunnYaml *self);
 const RunnYamlNode *runn_yaml_get_root (RunnYaml *self); /* a null scalar if the text is empty */
-GPtrArray *runn_yaml_get_warnings (RunnYaml *self);      /* placed GErrors */
+GPtrArray *
+runn_yaml_get_warnings (RunnYaml *self); /* placed GErrors; syntax ones are not of scalars */
 
 /* NULL if the key is missing, and also if @map is NULL or no map. */
 const RunnYamlNode *runn_yaml_node_get (const RunnYamlNode *map, const char *key);
