@@ -93,12 +93,25 @@ read_headers_and_body (RunnHttpRunner *self,
 }
 
 static gboolean
+refuse_shape (RunnValue *level, GError **error)
+{
+  static const char *const strays[] = { "test", "bind", "dump", "loop", "headers", "body", NULL };
+  for (const char *const *key = strays; *key != NULL; key++)
+    if (runn_value_is (level, RUNN_VALUE_MAP) && runn_map_get (level, *key) != NULL)
+      return runn_refuse (error, "`%s` stands beside the path or the method; check its indentation",
+                          *key);
+  return runn_refuse (error, "a request is one path with one method under it, such as "
+                             "`/users: {get: {}}`");
+}
+
+static gboolean
 read_step (RunnHttpRunner *self, GError **error)
 {
   RunnValue *arguments = runn_call_get_arguments (self->call);
-  if (!has_one_entry (arguments) || !has_one_entry (runn_map_get_value (arguments, 0)))
-    return runn_refuse (error, "a request is one path with one method under it, such as "
-                               "`/users: {get: {}}`");
+  if (!has_one_entry (arguments))
+    return refuse_shape (arguments, error);
+  if (!has_one_entry (runn_map_get_value (arguments, 0)))
+    return refuse_shape (runn_map_get_value (arguments, 0), error);
 
   RunnValue *path = runn_map_get_key (arguments, 0);
   RunnValue *methods = runn_map_get_value (arguments, 0);
