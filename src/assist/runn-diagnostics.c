@@ -57,6 +57,11 @@ check_loading (RunnChecker *self)
       !overlaps_any (self->broken, get_span (self, error)))
     runn_checker_add (self, RUNN_SEVERITY_ERROR, "invalid", get_span (self, error), "%s",
                       error->message);
+
+  /* The other passes say more of a slip under `secrets`. */
+  const RunnYamlNode *secrets = runn_yaml_node_get (runn_yaml_get_root (self->yaml), "secrets");
+  if (secrets != NULL)
+    g_array_append_val (self->unsure, secrets->span);
   for (guint i = 0; book != NULL && i < book->warnings->len; i++)
     {
       const GError *warning = book->warnings->pdata[i];
