@@ -225,20 +225,22 @@ write_long (RunnSharer *self, RunnValue *value, gsize length, guint depth)
 {
   RunnValue *first = runn_value_is (value, RUNN_VALUE_MAP) ? runn_map_get_key (value, 0)
                                                            : runn_list_get (value, 0);
+  /* A store's bound names begin as its includes' `parent` does, and must not displace it. */
+  gpointer key = (char *) first + (length < runn_value_get_length (value));
   g_autoptr (GString) data = g_string_new (NULL);
-  Written *base = g_hash_table_lookup (self->bases, first);
+  Written *base = g_hash_table_lookup (self->bases, key);
   gssize start = find_changes (base, value, length);
   gint64 piece = start < 0 ? 0 : base->piece;
 
   /* Its items may take its place among the bases while they are written. */
-  g_hash_table_steal (self->bases, first);
+  g_hash_table_steal (self->bases, key);
   if (start < (gssize) length)
     {
       write_items (self, data, value, MAX (start, 0), length, start < 0 ? NULL : base, depth);
       piece = cut_piece (self, data, 0, (Form){ .base = piece, .start = start });
     }
   g_clear_pointer (&base, written_free);
-  g_hash_table_insert (self->bases, first, written_new (value, length, piece));
+  g_hash_table_insert (self->bases, key, written_new (value, length, piece));
   return piece;
 }
 
