@@ -201,9 +201,9 @@ static void
 test_format_1 (void)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (RunnRunFile) file =
-      runn_run_file_open (g_test_get_filename (G_TEST_DIST, "data", "format-1.runn", NULL),
-                          runn_runner_kinds_get (), &error);
+  g_autoptr (RunnRunFile) file = runn_run_file_open (
+      g_test_get_filename (G_TEST_DIST, "engine", "data", "format-1.runn", NULL),
+      runn_runner_kinds_get (), &error);
   g_assert_no_error (error);
   assert_is_shop (file);
 }
@@ -366,7 +366,7 @@ static void
 test_refusals (void)
 {
   g_autoptr (GBytes) good =
-      read_bytes (g_test_get_filename (G_TEST_DIST, "data", "format-1.runn", NULL));
+      read_bytes (g_test_get_filename (G_TEST_DIST, "engine", "data", "format-1.runn", NULL));
   gsize size = g_bytes_get_size (good);
   const char *path = new_path ();
 
@@ -391,7 +391,7 @@ static void
 test_seeded_damage (void)
 {
   g_autoptr (GBytes) good =
-      read_bytes (g_test_get_filename (G_TEST_DIST, "data", "format-1.runn", NULL));
+      read_bytes (g_test_get_filename (G_TEST_DIST, "engine", "data", "format-1.runn", NULL));
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
   gint32 size = (gint32) g_bytes_get_size (good);
   const char *path = new_path ();
