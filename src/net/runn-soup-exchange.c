@@ -216,7 +216,8 @@ static const char *
 explain_certificate_faults (GTlsCertificateFlags faults)
 {
   if (faults & G_TLS_CERTIFICATE_UNKNOWN_CA)
-    return "comes from an unknown authority; to trust that one, give the runner a `cacert`";
+    return "comes from an unknown authority; to trust that one, give the runner a `cacert` "
+           "(for a remote runbook, set SSL_CERT_FILE)";
   if (faults & G_TLS_CERTIFICATE_BAD_IDENTITY)
     return "is for another host name";
   if (faults & G_TLS_CERTIFICATE_EXPIRED)

@@ -43,7 +43,10 @@ wait_for_fetch (RunnHttpFetch *fetch, GError **error)
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_main_context_push_thread_default (context);
 
-  RunnTlsSettings tls = { .ca_file = (char *) g_getenv ("SSL_CERT_FILE") };
+  const char *named = g_getenv ("SSL_CERT_FILE");
+  g_autofree char *authorities =
+      named != NULL && *named != '\0' ? g_canonicalize_filename (named, NULL) : NULL;
+  RunnTlsSettings tls = { .ca_file = authorities };
   RunnHttpTransport *transport = runn_soup_transport_new (&tls);
   g_autoptr (GAsyncResult) result = NULL;
   runn_http_fetch_async (fetch, transport, NULL, store_result_cb, &result);

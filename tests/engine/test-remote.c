@@ -252,8 +252,7 @@ isolate (void)
                                 "http_proxy", "HTTP_PROXY",   "all_proxy",   "ALL_PROXY" };
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     g_unsetenv (names[i]);
-  g_autofree char *certificate = g_build_filename (top, "cert.pem", NULL);
-  g_setenv ("SSL_CERT_FILE", certificate, TRUE);
+  g_setenv ("SSL_CERT_FILE", "cert.pem", TRUE);
   g_setenv ("GH_HOST", host, TRUE);
   g_setenv ("HOME", top, TRUE);
   g_setenv ("XDG_CONFIG_HOME", top, TRUE);
