@@ -60,6 +60,16 @@ exchange_cb (RunnSuite *suite, RunnEvent *event, RunnCapture *self)
 }
 
 static void
+rewound_cb (RunnSuite *suite, RunnEvent *event, RunnCapture *self)
+{
+  GPtrArray *exchanges = ensure_recording (self, event)->exchanges;
+  while (exchanges->len > 0 &&
+         runn_event_get_trail (exchanges->pdata[exchanges->len - 1])->serial >=
+             runn_event_get_trail (event)->serial)
+    g_ptr_array_remove_index (exchanges, exchanges->len - 1);
+}
+
+static void
 book_finished_cb (RunnSuite *suite, RunnEvent *event, RunnCapture *self)
 {
   if (runn_event_get_trail (event)->parent == NULL)
@@ -76,6 +86,7 @@ runn_capture_new (RunnSuite *suite)
   self->recordings = g_ptr_array_new_with_free_func (recording_free);
   self->by_root = g_hash_table_new (NULL, NULL);
   g_signal_connect (suite, "event::exchange", G_CALLBACK (exchange_cb), self);
+  g_signal_connect (suite, "event::rewound", G_CALLBACK (rewound_cb), self);
   g_signal_connect (suite, "event::book-finished", G_CALLBACK (book_finished_cb), self);
   return self;
 }

@@ -150,8 +150,10 @@ static void
 finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 {
   RunnTrail *trail = runn_event_get_trail (event);
-  RunnResult *result = ensure_result (self, trail);
+  if (runn_trail_is_out_of_turn (trail))
+    return;
 
+  RunnResult *result = ensure_result (self, trail);
   self->stopped_at = runn_event_get_time (event);
   result->is_finished = TRUE;
   result->outcome = runn_event_get_outcome (event);
@@ -181,6 +183,38 @@ finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
 
   if (self->watch != NULL)
     self->watch (result, self->user_data);
+}
+
+static void
+drop_since (RunnResults *self, RunnResult *result, guint64 serial)
+{
+  for (guint i = runn_result_count_children (result); i > 0; i--)
+    {
+      RunnResult *child = result->children->pdata[i - 1];
+      if (child->trail->serial >= serial)
+        free_result (self, g_ptr_array_remove_index (result->children, i - 1));
+      else
+        drop_since (self, child, serial);
+    }
+}
+
+static void
+rewound_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
+{
+  RunnTrail *trail = runn_event_get_trail (event);
+  RunnResult *parent = g_hash_table_lookup (self->parents, trail->parent);
+  if (parent != NULL)
+    drop_since (self, runn_result_get_root (parent), trail->serial);
+}
+
+RunnResult *
+runn_results_find (RunnResults *self, const RunnTrail *trail)
+{
+  RunnResult *parent = g_hash_table_lookup (self->parents, trail->parent);
+  for (guint i = parent != NULL ? parent->children->len : 0; i > 0; i--)
+    if (((RunnResult *) parent->children->pdata[i - 1])->trail == trail)
+      return parent->children->pdata[i - 1];
+  return NULL;
 }
 
 static void
@@ -224,6 +258,7 @@ runn_results_new (RunnSuite *suite, const char *directory, RunnResultsFlags flag
   g_signal_connect (suite, "event::book-finished", G_CALLBACK (finished_cb), self);
   g_signal_connect (suite, "event::step-finished", G_CALLBACK (finished_cb), self);
   g_signal_connect (suite, "event::round-finished", G_CALLBACK (finished_cb), self);
+  g_signal_connect (suite, "event::rewound", G_CALLBACK (rewound_cb), self);
   g_signal_connect (suite, "event::warning", G_CALLBACK (warning_cb), self);
   return self;
 }

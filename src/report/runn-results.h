@@ -68,6 +68,8 @@ RunnResults *runn_results_new (RunnSuite *suite, const char *directory, RunnResu
 void runn_results_free (RunnResults *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnResults, runn_results_free)
 
+/* The result of a step or round that has finished; nullable. */
+RunnResult *runn_results_find (RunnResults *self, const RunnTrail *trail);
 char *runn_results_mask (RunnResults *self, const char *text);
 /* Masked, and from the top of the git repository if the run is in one. */
 char *runn_results_dup_path (RunnResults *self, const char *path);
