@@ -16,6 +16,17 @@ subdir('convert')
 subdir('report')
 subdir('vcs')
 
+# Only `runn-cli run --attach` needs it.
+edit_dep = dependency('libedit', required: false)
+if edit_dep.found()
+  module_recipes += {
+    'editline': {
+      'sources': files('cli/runn-line-editor-module.c'),
+      'dependencies': [gio_dep, edit_dep],
+    },
+  }
+endif
+
 librunn = shared_library(
   'runn',
   link_whole: engine_parts,

@@ -1,6 +1,8 @@
 cli_dep = declare_dependency(
   sources: files(
     'main.c',
+    'runn-attach-commands.c',
+    'runn-attach.c',
     'runn-book-file.c',
     'runn-command-check.c',
     'runn-command-completion.c',
@@ -13,6 +15,7 @@ cli_dep = declare_dependency(
     'runn-command-run.c',
     'runn-env-file.c',
     'runn-input.c',
+    'runn-last-failed.c',
     'runn-lsp-diagnostics.c',
     'runn-lsp-document.c',
     'runn-lsp-navigation.c',
@@ -23,6 +26,7 @@ cli_dep = declare_dependency(
     'runn-outputs.c',
     'runn-setup.c',
     'runn-signals.c',
+    'runn-watch.c',
   ),
   dependencies: [runn_dep, gio_unix_dep],
 )

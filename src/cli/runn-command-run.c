@@ -2,21 +2,26 @@
 
 #include "runn-commands.h"
 
+#include "runn-attach.h"
 #include "runn-capture.h"
 #include "runn-debug-log.h"
 #include "runn-env-file.h"
 #include "runn-input.h"
+#include "runn-last-failed.h"
 #include "runn-outputs.h"
 #include "runn-plain.h"
 #include "runn-setup.h"
 #include "runn-signals.h"
 #include "runn-terminal-report.h"
+#include "runn-watch.h"
 
 static RunnTerminalStyle
 choose_style (const RunnOptions *options, RunnConsole *console)
 {
   if (options->format == NULL || *options->format == '\0')
-    return options->verbose ? RUNN_TERMINAL_VERBOSE : RUNN_TERMINAL_MARKS;
+    return options->verbose  ? RUNN_TERMINAL_VERBOSE
+           : options->attach ? RUNN_TERMINAL_SUMMARY
+                             : RUNN_TERMINAL_MARKS;
   if (g_str_equal (options->format, "json"))
     return RUNN_TERMINAL_ASIDE;
   if (g_str_equal (options->format, "none"))
@@ -50,6 +55,7 @@ static int
 run_suite (RunnSuite *suite,
            RunnSetup *setup,
            RunnOutputs *outputs,
+           RunnAttach *attach,
            RunnOptions *options,
            RunnConsole *console,
            GError **error)
@@ -63,49 +69,71 @@ run_suite (RunnSuite *suite,
       suite, results, console, choose_style (options, console), setup->suite.concurrency > 1);
 
   runn_debug_log_listen (suite, console);
+  if (attach != NULL)
+    runn_attach_listen (attach, suite, results);
   int status = runn_run_until_signalled (suite, console);
+  if (attach != NULL)
+    runn_attach_finish (attach);
 
   runn_terminal_report_finish (terminal);
+  runn_last_failed_update (results, runn_loader_get_directory (setup->loader));
   gboolean is_written = runn_outputs_write (outputs, results, console, error);
   if (capture != NULL)
     runn_capture_save (capture, options->capture, is_written ? error : NULL);
   return status;
 }
 
-static RunnSuite *
-load_suite (RunnSetup *setup,
-            RunnOutputs *outputs,
-            RunnOptions *options,
-            RunnConsole *console,
-            GError **error)
+static gboolean
+load (RunnSetup *setup,
+      RunnOptions *options,
+      RunnSource *files,
+      RunnConsole *console,
+      GError **error)
 {
-  if (!check_capture (options, error) || !runn_setup_init (setup, options, console, error))
-    return NULL;
+  if (!check_capture (options, error) ||
+      !runn_setup_init_with_files (setup, options, files, console, error))
+    return FALSE;
   if (options->debug)
     print_left_out (setup->plan, console);
-  if (!runn_setup_require_runbooks (setup, options, error))
-    return NULL;
-
   runn_input_connect (&setup->suite, console);
   setup->suite.wants_details = options->capture != NULL;
-  runn_outputs_ask_for_events (outputs, &setup->suite);
-  return runn_suite_new (setup->loader, setup->plan, &setup->suite, error);
+  return runn_setup_require_runbooks (setup, options, error);
+}
+
+static int
+run_once (RunnOptions *options,
+          RunnOutputs *outputs,
+          RunnSource *files,
+          RunnConsole *console,
+          GError **error)
+{
+  g_auto (RunnSetup) setup = { 0 };
+  g_autoptr (RunnAttach) attach = NULL;
+  g_autoptr (RunnSuite) suite = NULL;
+
+  if (load (&setup, options, files, console, error) &&
+      (!options->attach || (attach = runn_attach_new (&setup, options, console, error)) != NULL))
+    {
+      runn_outputs_ask_for_events (outputs, &setup.suite);
+      suite = runn_suite_new (setup.loader, setup.plan, &setup.suite, error);
+    }
+  if (suite == NULL)
+    runn_outputs_abandon (outputs, *error, console);
+  if (suite == NULL ||
+      !runn_outputs_open (outputs, suite, runn_loader_get_directory (setup.loader), error))
+    return EXIT_FAILURE;
+  return run_suite (suite, &setup, outputs, attach, options, console, error);
 }
 
 int
 runn_command_run (RunnOptions *options, RunnConsole *console, GError **error)
 {
   g_autoptr (RunnOutputs) outputs = runn_outputs_new (options, error);
-  g_auto (RunnSetup) setup = { 0 };
+  int status = EXIT_FAILURE;
 
   if (outputs == NULL)
-    return EXIT_FAILURE;
-
-  g_autoptr (RunnSuite) suite = load_suite (&setup, outputs, options, console, error);
-  if (suite == NULL)
-    runn_outputs_abandon (outputs, *error, console);
-  if (suite == NULL ||
-      !runn_outputs_open (outputs, suite, runn_loader_get_directory (setup.loader), error))
-    return EXIT_FAILURE;
-  return run_suite (suite, &setup, outputs, options, console, error);
+    return status;
+  g_autoptr (RunnSource) files =
+      options->watch ? runn_watch (options, console, &status, error) : runn_file_source_new ();
+  return files == NULL ? status : run_once (options, outputs, files, console, error);
 }

@@ -49,6 +49,8 @@ const RunnOption runn_option_table[] = {
     .summary = "Take only runbooks whose ID starts so, in the order given" },
   { "skip-included", LOADING, SWITCH (skip_included),
     .summary = "Leave out runbooks that a selected one includes" },
+  { "last-failed", RUNN_IN_RUN, SWITCH (last_failed),
+    .summary = "Only the runbooks that failed last time; needs no pattern" },
   { "shuffle", LOADING, TEXT (shuffle, "on|off|SEED"),
     .summary = "Shuffle the order; on prints its seed", .fallback = "off", .choices = "on off" },
   { "shard-n", LOADING, INTEGER (shard_n),
@@ -84,6 +86,10 @@ const RunnOption runn_option_table[] = {
     .fallback = "off", .choices = "on off" },
   { "fail-fast", RUNNING, SWITCH (fail_fast),
     .summary = "Stop at the first runbook that fails" },
+  { "attach", RUNN_IN_RUN, SWITCH (attach),
+    .summary = "Step through the run at a prompt, and stop at failures" },
+  { "watch", RUNN_IN_RUN, SWITCH (watch),
+    .summary = "Run again whenever a runbook or one of its files is saved" },
   { "skip-test", RUNNING, SWITCH (skip_test),
     .summary = "Send everything, but evaluate no test" },
   { "strict", RUNNING | RUNN_IN_CHECK, SWITCH (strict),
@@ -169,8 +175,6 @@ const RunnOption runn_option_table[] = {
     .summary = "measure coverage" },
   { "http-openapi3", RUNNING, REFUSED (RUNN_OPTION_LIST),
     .summary = "validate against an OpenAPI document" },
-  { "attach", RUNN_IN_RUN, REFUSED (RUNN_OPTION_SWITCH),
-    .summary = "step through a run in the terminal" },
   { NULL },
 };
 

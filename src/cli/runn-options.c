@@ -240,9 +240,11 @@ set_defaults (RunnOptions *self, RunnCommandSet commands)
 }
 
 static gboolean
-check_argument_count (const RunnCommand *command, guint count, GError **error)
+check_argument_count (const RunnCommand *command, const RunnOptions *options, GError **error)
 {
-  if (count >= command->fewest_arguments && count <= command->most_arguments)
+  guint count = options->arguments->len;
+  if ((count >= command->fewest_arguments || options->last_failed) &&
+      count <= command->most_arguments)
     return TRUE;
   g_set_error (
       error, RUNN_ERROR, RUNN_ERROR_INVALID, "too %s arguments; the form is: runn-cli %s %s",
@@ -277,8 +279,7 @@ runn_options_parse (RunnOptions *self,
       else if (!read_option (self, &word, commands, error))
         return FALSE;
     }
-  return *command == NULL || self->help ||
-         check_argument_count (*command, self->arguments->len, error);
+  return *command == NULL || self->help || check_argument_count (*command, self, error);
 }
 
 void

@@ -25,6 +25,7 @@ typedef struct
   GPtrArray *ids;
   GPtrArray *labels;
   gboolean skip_included;
+  gboolean last_failed;
   const char *shuffle;
   gint64 shard_n;
   gint64 shard_index;
@@ -34,6 +35,8 @@ typedef struct
   const char *concurrent;
   gboolean skip_test;
   gboolean fail_fast;
+  gboolean attach;
+  gboolean watch;
   gboolean strict;
   gboolean fix;
   const char *seed;

@@ -6,6 +6,7 @@
 #include "runn-env-file.h"
 #include "runn-error.h"
 #include "runn-json.h"
+#include "runn-last-failed.h"
 #include "runn-remote-source.h"
 #include "runn-runner-kinds.h"
 
@@ -224,14 +225,11 @@ read_selection (RunnSelection *selection,
   return read_shuffle (selection, options->shuffle, console, error);
 }
 
-static RunnLoader *
-new_loader (RunnOptions *options, RunnSource *files, GError **error)
+RunnLoader *
+runn_setup_new_loader (RunnSetup *self, RunnOptions *options, GError **error)
 {
-  gboolean has_cache_dir = options->cache_dir != NULL && *options->cache_dir != '\0';
-  g_autoptr (RunnSource) source = runn_remote_source_new (
-      files, has_cache_dir ? options->cache_dir : NULL, options->retain_cache_dir);
   RunnLoaderOptions loading = {
-    .source = source,
+    .source = self->source,
     .kinds = runn_runner_kinds_get (),
     .overlays = get_strings (options->overlays),
     .underlays = get_strings (options->underlays),
@@ -243,8 +241,28 @@ new_loader (RunnOptions *options, RunnSource *files, GError **error)
   return runn_loader_new (&loading);
 }
 
+static RunnLoader *
+new_loader (RunnSetup *self, RunnOptions *options, RunnSource *files, GError **error)
+{
+  gboolean has_cache_dir = options->cache_dir != NULL && *options->cache_dir != '\0';
+  self->source = runn_remote_source_new (files, has_cache_dir ? options->cache_dir : NULL,
+                                         options->retain_cache_dir);
+  return runn_setup_new_loader (self, options, error);
+}
+
 gboolean
 runn_setup_init (RunnSetup *self, RunnOptions *options, RunnConsole *console, GError **error)
+{
+  g_autoptr (RunnSource) files = runn_file_source_new ();
+  return runn_setup_init_with_files (self, options, files, console, error);
+}
+
+gboolean
+runn_setup_init_with_files (RunnSetup *self,
+                            RunnOptions *options,
+                            RunnSource *files,
+                            RunnConsole *console,
+                            GError **error)
 {
   RunnSelection selection = { 0 };
 
@@ -253,14 +271,15 @@ runn_setup_init (RunnSetup *self, RunnOptions *options, RunnConsole *console, GE
       !read_selection (&selection, options, console, error))
     return FALSE;
 
-  g_autoptr (RunnSource) files = runn_file_source_new ();
-  self->loader = new_loader (options, files, error);
+  self->loader = new_loader (self, options, files, error);
   if (self->loader == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) paths =
       runn_loader_find (self->loader, get_strings (options->arguments), error);
-  if (paths != NULL)
+  if (paths != NULL &&
+      (!options->last_failed ||
+       runn_last_failed_select (self->loader, paths, options->arguments->len > 0, console, error)))
     self->plan = runn_plan_new (self->loader, paths, &selection, error);
   return self->plan != NULL;
 }
@@ -278,7 +297,7 @@ runn_setup_init_for_text (RunnSetup *self, RunnOptions *options, RunnText *text,
   runn_file_source_replace (RUNN_FILE_SOURCE (files), file, contents);
   g_ptr_array_add (paths, (gpointer) runn_text_get_path (text));
   if (read_environment (options, error) && read_suite_options (&self->suite, options, error))
-    self->loader = new_loader (options, files, error);
+    self->loader = new_loader (self, options, files, error);
   if (self->loader != NULL)
     self->plan = runn_plan_new (self->loader, paths, NULL, error);
   return self->plan != NULL;
@@ -308,6 +327,7 @@ runn_setup_clear (RunnSetup *self)
 {
   g_clear_pointer (&self->plan, runn_plan_unref);
   g_clear_pointer (&self->loader, runn_loader_unref);
+  g_clear_object (&self->source);
   runn_value_replace (&self->suite.vars, NULL);
   runn_value_replace (&self->suite.runners, NULL);
   runn_value_replace (&self->suite.host_rules, NULL);

@@ -13,3 +13,13 @@ test(
   suite: 'cli',
   env: test_env,
 )
+foreach name : ['attach', 'rerun', 'secrets']
+  test(
+    name,
+    find_program('python3'),
+    args: [files('test-' + name + '.py'), runn_cli],
+    suite: 'cli',
+    env: test_env,
+    depends: engine_modules,
+  )
+endforeach
