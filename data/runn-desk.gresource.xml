@@ -6,12 +6,14 @@
     <file alias="style-dark.css">ui/style-dark.css</file>
     <file alias="gtk/help-overlay.ui">ui/runn-shortcuts.ui</file>
     <file>ui/runn-condition-popover.ui</file>
+    <file>ui/runn-console-page.ui</file>
     <file>ui/runn-editor-page.ui</file>
     <file>ui/runn-editor-pane.ui</file>
     <file>ui/runn-field-menu.ui</file>
     <file>ui/runn-find-bar.ui</file>
     <file>ui/runn-inspector.ui</file>
     <file>ui/runn-quick-open.ui</file>
+    <file>ui/runn-value-row.ui</file>
     <file>ui/runn-viewer.ui</file>
     <file>ui/runn-rename-popover.ui</file>
     <file>ui/runn-search-page.ui</file>

@@ -1,11 +1,14 @@
 gnome.yelp(
   meson.project_name(),
   sources: [
+    'console.page',
+    'debug.page',
     'index.page',
     'changes.page',
     'curl.page',
     'forms.page',
     'record.page',
+    'send.page',
     'steps.page',
     'edit.page',
     'files.page',

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "runn-bottom-pages.h"
+#include "runn-console-page.h"
 #include "runn-pause-bar.h"
 #include "runn-question-dialog.h"
 #include "runn-search-page.h"
@@ -172,6 +173,7 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   gtk_stack_add_named (self->bottom, runn_problems_page_new (project), "problems");
   gtk_stack_add_named (self->bottom, runn_search_page_new (project), "search");
   gtk_stack_add_named (self->bottom, runn_output_page_new (project), "output");
+  gtk_stack_add_named (self->bottom, runn_console_page_new (project, settings), "console");
   gtk_stack_add_named (self->bottom, runn_timeline_page_new (project), "timeline");
 
   int tree_width = CLAMP (width / 4, 200, 360);

@@ -13,6 +13,7 @@ desk_dep = declare_dependency(
 foreach name : [
   'authoring',
   'changes',
+  'console',
   'debugging',
   'drafts',
   'assisting',
@@ -20,6 +21,7 @@ foreach name : [
   'files',
   'inspecting',
   'inspector',
+  'parity',
   'running',
   'searching',
 ]

@@ -20,7 +20,11 @@ static void
 toggle_bottom_page_cb (GSimpleAction *action, GVariant *page, gpointer window)
 {
   g_autoptr (GVariant) shown = g_action_get_state (G_ACTION (action));
-  set_bottom_page (window, g_variant_equal (shown, page) ? "" : g_variant_get_string (page, NULL));
+  const char *name = g_variant_equal (shown, page) ? "" : g_variant_get_string (page, NULL);
+  set_bottom_page (window, name);
+  if (g_str_equal (name, "console"))
+    gtk_widget_grab_focus (
+        runn_workbench_get_bottom_page (runn_window_get_workbench (window), name));
 }
 
 static void
@@ -68,6 +72,7 @@ static const char *const accelerators[][2] = {
   { "win.show-inspector", "<Control>F9" },
   { "win.bottom-page::problems", "<Control><Shift>m" },
   { "win.bottom-page::output", "<Control><Shift>o" },
+  { "win.bottom-page::console", "<Control>grave" },
   { NULL },
 };
 

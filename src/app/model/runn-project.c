@@ -446,6 +446,12 @@ runn_project_get_session (RunnProject *self)
   return self->session;
 }
 
+RunnEvent *
+runn_project_get_store_event (RunnProject *self)
+{
+  return runn_run_model_get_store_event (self->run, runn_item_selection_get (self->selection));
+}
+
 GListModel *
 runn_project_get_notices (RunnProject *self)
 {

@@ -24,8 +24,9 @@ RunnItem *runn_project_get_root (RunnProject *self);
 RunnItemSelection *runn_project_get_selection (RunnProject *self);
 RunnRepository *runn_project_get_repository (RunnProject *self);
 RunnRunModel *runn_project_get_run (RunnProject *self);
-GListModel *runn_project_get_notices (RunnProject *self); /* the last run's, then the files' */
-GListModel *runn_project_get_hints (RunnProject *self);   /* of the open documents */
+RunnEvent *runn_project_get_store_event (RunnProject *self); /* of the selection; nullable */
+GListModel *runn_project_get_notices (RunnProject *self);    /* the last run's, then the files' */
+GListModel *runn_project_get_hints (RunnProject *self);      /* of the open documents */
 /* Makes any text from a runbook fit for a widget. NULL gives "". */
 char *runn_project_dup_masked (RunnProject *self, const char *text);
 
