@@ -10,6 +10,7 @@ gnome.yelp(
     'record.page',
     'send.page',
     'steps.page',
+    'complete.page',
     'edit.page',
     'files.page',
     'find.page',
@@ -17,6 +18,8 @@ gnome.yelp(
     'open.page',
     'permissions.page',
     'recover.page',
+    'problems.page',
+    'rename.page',
     'run.page',
   ],
 )

@@ -39,6 +39,7 @@ foreach name : [
 endforeach
 
 executable('screenshots', 'screenshots.c', dependencies: desk_dep, build_by_default: false)
+executable('typing-speed', 'typing-speed.c', dependencies: desk_dep, build_by_default: false)
 
 source_root = meson.project_source_root()
 foreach name, command : {

@@ -51,19 +51,26 @@ add_commands (GtkTextView *view)
   gtk_text_view_set_extra_menu (view, G_MENU_MODEL (menu));
 }
 
+/* Ctrl+click follows a name, and the context menu is about the place that was clicked. */
 static void
 pressed_cb (GtkEventController *click, int count, double x, double y, GtkTextView *view)
 {
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
   GdkModifierType state = gtk_event_controller_get_current_event_state (click);
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click));
   int buffer_x, buffer_y;
   GtkTextIter at;
   gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, (int) x, (int) y, &buffer_x,
                                          &buffer_y);
-  if ((state & gtk_accelerator_get_default_mod_mask ()) != GDK_CONTROL_MASK ||
-      !gtk_text_view_get_iter_at_location (view, &at, buffer_x, buffer_y))
+  if (!gtk_text_view_get_iter_at_location (view, &at, buffer_x, buffer_y))
+    return;
+  if (button == GDK_BUTTON_SECONDARY && !gtk_text_buffer_get_has_selection (buffer))
+    gtk_text_buffer_place_cursor (buffer, &at);
+  if (button != GDK_BUTTON_PRIMARY ||
+      (state & gtk_accelerator_get_default_mod_mask ()) != GDK_CONTROL_MASK)
     return;
   gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_text_buffer_place_cursor (gtk_text_view_get_buffer (view), &at);
+  gtk_text_buffer_place_cursor (buffer, &at);
   gtk_widget_activate_action (GTK_WIDGET (view), "win.go-to-definition", NULL);
 }
 
@@ -71,6 +78,7 @@ static void
 add_links (GtkWidget *view)
 {
   GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), view);
   gtk_widget_add_controller (view, click);

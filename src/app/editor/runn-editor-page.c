@@ -20,6 +20,7 @@ struct _RunnEditorPage
   gboolean is_moving;    /* the cursor is being moved by us */
   guint wanted_line;     /* to go to once the text is there and laid out; 0 is none */
   guint wanted_column;
+  int line_count;
 
   GtkStack *stack;
   GtkInfoBar *conflict_bar;
@@ -109,6 +110,26 @@ runn_editor_page_go_to (RunnEditorPage *self, guint line, guint column)
   gtk_text_buffer_place_cursor (self->buffer, &at);
   self->is_moving = FALSE;
   gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_cb, NULL, NULL);
+}
+
+static gboolean
+measure_lines_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
+{
+  g_signal_emit_by_name (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)), "value-changed");
+  return G_SOURCE_REMOVE;
+}
+
+/* Left alone, the view may measure a new line while painting, too late for its scroll bars.
+ */
+static void
+edited_cb (RunnEditorPage *self)
+{
+  int line_count = gtk_text_buffer_get_line_count (self->buffer);
+  /* After a larger change it would lose its place, among lines that have no height yet. */
+  if (ABS (line_count - self->line_count) == 1 && gtk_widget_has_focus (GTK_WIDGET (self->view)) &&
+      runn_document_get_state (self->document) != RUNN_DOCUMENT_LOADING)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self->view), measure_lines_cb, NULL, NULL);
+  self->line_count = line_count;
 }
 
 static void
@@ -220,6 +241,8 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   g_signal_connect_object (project, "listed", G_CALLBACK (follow_cursor), self, G_CONNECT_SWAPPED);
   runn_assistance_attach (self->view, project, document);
   runn_editor_add_debugging (self->view, project, document);
+  g_signal_connect_object (self->buffer, "changed", G_CALLBACK (edited_cb), self,
+                           G_CONNECT_SWAPPED);
   state_changed_cb (self);
   return GTK_WIDGET (self);
 }

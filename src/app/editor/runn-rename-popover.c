@@ -46,9 +46,12 @@ found_cb (gpointer asker, RunnQuery *query)
 static void
 rename_cb (RunnRenamePopover *self)
 {
+  g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (self->entry)));
+  if (*name == '\0')
+    return;
   RunnQuery *query = runn_query_new (self->document);
   query->span = (RunnSpan){ self->offset, self->offset };
-  query->name = g_strstrip (g_strdup (gtk_editable_get_text (self->entry)));
+  query->name = g_steal_pointer (&name);
   runn_query_ask (query, find_edit, (GDestroyNotify) runn_edit_free, found_cb, self);
 }
 
