@@ -85,16 +85,18 @@ runn_last_failed_update (RunnResults *results, const char *directory)
   g_autoptr (GHashTable) failed = read_failed (folder);
   gboolean has_changed = FALSE;
 
-  /* Failures last, as a runbook may have run more than once. */
-  for (guint i = 0; i < 2 * results->roots->len; i++)
+  for (guint i = 0; i < results->roots->len; i++)
     {
-      const RunnResult *root = results->roots->pdata[i % results->roots->len];
-      const char *file = root->trail->book->file;
-      if (i >= results->roots->len)
-        has_changed |=
-            root->outcome == RUNN_OUTCOME_FAILURE && g_hash_table_add (failed, g_strdup (file));
-      else if (root->outcome == RUNN_OUTCOME_SUCCESS || root->skip == RUNN_SKIP_CONDITION)
-        has_changed |= g_hash_table_remove (failed, file);
+      const RunnResult *root = results->roots->pdata[i];
+      if (root->outcome == RUNN_OUTCOME_SUCCESS || root->skip == RUNN_SKIP_CONDITION)
+        has_changed |= g_hash_table_remove (failed, root->trail->book->file);
+    }
+  /* Failures last, as a runbook may have run more than once. */
+  for (guint i = 0; i < results->roots->len; i++)
+    {
+      const RunnResult *root = results->roots->pdata[i];
+      if (root->outcome == RUNN_OUTCOME_FAILURE)
+        has_changed |= g_hash_table_add (failed, g_strdup (root->trail->book->file));
     }
   if (has_changed)
     write_failed (folder, failed);

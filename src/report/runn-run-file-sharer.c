@@ -102,8 +102,9 @@ cut_piece (RunnSharer *self, GString *out, gsize from, Form form)
   if (memcmp (slot->digest, fresh.digest, size) != 0)
     {
       *slot = fresh;
+      self->count++;
       runn_journal_add (self->journal, RUNN_TABLE_PIECES,
-                        RUNN_ROW (runn_value_new_integer (++self->count),
+                        RUNN_ROW (runn_value_new_integer (fresh.piece),
                                   form.base != 0 ? runn_value_new_integer (form.base) : NULL,
                                   form.base != 0 ? runn_value_new_integer (form.start) : NULL,
                                   runn_value_new_bytes (out->str + from, out->len - from),

@@ -30,7 +30,8 @@ steps:
       /session?key={{{{ urlencode(vars.key) }}}}:
         post:
           headers: {{Authorization: Bearer {IN_HEADER}}}
-          body: {{application/json: {{key: "{{{{ vars.key }}}}", in64: "{{{{ toBase64(vars.key) }}}}"}}}}
+          body:
+            application/json: {{key: "{{{{ vars.key }}}}", in64: "{{{{ toBase64(vars.key) }}}}"}}
     bind: {{session: current.res.body.session}}
     dump: current
     test: current.res.body.session == vars.key

@@ -65,8 +65,8 @@ assert_comparison (const char *old,
                    int first,
                    const char *expected)
 {
-  g_autoptr (RunnRunFile) before = record ("/shop", old);
-  g_autoptr (RunnRunFile) after = record ("/shop", new);
+  g_autoptr (RunnRunFile) before = record ("/compared", old);
+  g_autoptr (RunnRunFile) after = record ("/compared", new);
   g_autoptr (RunnComparison) comparison =
       runn_comparison_new (before->events, after->events, flags);
   g_autoptr (GString) out = g_string_new (NULL);
@@ -121,9 +121,15 @@ test_ignores_ids_and_times (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autofree char *state = g_dir_make_tmp ("runn-history-XXXXXX", NULL);
+  g_setenv ("XDG_STATE_HOME", state, TRUE);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/history/list-and-trim", test_list_and_trim);
   g_test_add_func ("/comparison/pairs-steps", test_pairs_steps);
   g_test_add_func ("/comparison/ignores-ids-and-times", test_ignores_ids_and_times);
-  return g_test_run ();
+
+  int status = g_test_run ();
+  g_spawn_sync (NULL, (char *[]){ "rm", "-r", state, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                NULL, NULL, NULL, NULL);
+  return status;
 }
