@@ -142,6 +142,48 @@ test_conditional_breakpoint (Desk *desk, gconstpointer unused)
   g_assert_cmpuint (runn_item_get_child_count (desk_find (desk, "a.yml:many")), ==, 4);
 }
 
+static gboolean
+shows_line (Desk *desk, int line)
+{
+  RunnEditorPane *editor = runn_workbench_get_editor (runn_window_get_workbench (desk->window));
+  GtkTextView *view =
+      GTK_TEXT_VIEW (runn_editor_page_get_view (runn_editor_pane_get_page (editor)));
+  GtkTextIter at;
+  GdkRectangle visible, place;
+  gtk_text_buffer_get_iter_at_line (gtk_text_view_get_buffer (view), &at, line - 1);
+  gtk_text_view_get_iter_location (view, &at, &place);
+  gtk_text_view_get_visible_rect (view, &visible);
+  return place.height > 0 && place.y >= visible.y && place.y < visible.y + visible.height;
+}
+
+static void
+test_scrolls_to_the_pause (Desk *desk, gconstpointer unused)
+{
+  g_autofree char *gap = g_strnfill (100, '\n');
+  g_autofree char *runbook = g_strconcat ("steps:\n", gap, "  far: {test: false}\n", NULL);
+  desk_write (desk, "a.yml", runbook);
+  open_at (desk, "a.yml");
+  WAIT_UNTIL (shows_line (desk, 1));
+  desk_activate (desk, "run");
+  desk_await_pause (desk, "a.yml:far");
+  WAIT_UNTIL (shows_line (desk, 102) && desk_shows ("Retry Step"));
+}
+
+static void
+test_long_loop (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", "steps:\n  many: {loop: 10000, bind: {last: i}}\n");
+  open_at (desk, "a.yml:many");
+  runn_breakpoints_set (
+      runn_session_get_breakpoints (runn_project_get_session (desk_project (desk))),
+      desk_selected (desk), "i == 9000");
+  desk_activate (desk, "run");
+  desk_await_pause (desk, "a.yml:many:Round 9000");
+  desk_activate (desk, "continue");
+  desk_await_pause (desk, "");
+  g_assert_cmpuint (runn_item_get_child_count (desk_find (desk, "a.yml:many")), ==, 10000);
+}
+
 static void
 test_breakpoints_are_kept (Desk *desk, gconstpointer unused)
 {
@@ -430,6 +472,8 @@ main (int argc, char **argv)
   desk_add_test ("/debugging/skip-and-stop", test_skip_and_stop);
   desk_add_test ("/debugging/results-follow-listed-steps", test_results_follow_listed_steps);
   desk_add_test ("/debugging/conditional-breakpoint", test_conditional_breakpoint);
+  desk_add_test ("/debugging/scrolls-to-the-pause", test_scrolls_to_the_pause);
+  desk_add_test ("/debugging/long-loop", test_long_loop);
   desk_add_test ("/debugging/breakpoints-are-kept", test_breakpoints_are_kept);
   desk_add_test ("/debugging/step-into-include", test_step_into_include);
   desk_add_test ("/debugging/run-from-here", test_run_from_here);

@@ -80,8 +80,12 @@ scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   int top, height;
   gtk_text_buffer_get_iter_at_mark (buffer, &at, gtk_text_buffer_get_insert (buffer));
   gtk_text_view_get_line_yrange (view, &at, &top, &height);
-  /* In a new view, lines have no height until they are laid out. */
-  if (gtk_widget_get_height (widget) == 0 || height == 0)
+  /* In a new view, lines have no height until they are laid out. And a bar that has just appeared
+   * resizes the view later in this frame, which would undo the scrolling. */
+  int *known_height = user_data;
+  gboolean is_steady = *known_height > 0 && *known_height == gtk_widget_get_height (widget);
+  *known_height = gtk_widget_get_height (widget);
+  if (!is_steady || height == 0)
     return G_SOURCE_CONTINUE;
 
   gtk_text_view_get_visible_rect (view, &visible);
@@ -109,7 +113,7 @@ runn_editor_page_go_to (RunnEditorPage *self, guint line, guint column)
   self->is_moving = TRUE;
   gtk_text_buffer_place_cursor (self->buffer, &at);
   self->is_moving = FALSE;
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_cb, NULL, NULL);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_cb, g_new0 (int, 1), g_free);
 }
 
 static gboolean
