@@ -204,6 +204,23 @@ test_breakpoints_are_kept (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_file_saved_on_windows (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "注文.yml",
+              "\xef\xbb\xbfsteps:\r\n  é:\r\n    test: true\r\n  ü:\r\n    test: false");
+  open_at (desk, "注文.yml:ü");
+  desk_activate (desk, "toggle-breakpoint");
+  desk_activate (desk, "run");
+  desk_await_pause (desk, "注文.yml:ü");
+  assert_status (desk, "注文.yml:é", PASSED);
+  assert_status (desk, "注文.yml:ü", NONE);
+  desk_replace (desk, "false", "true");
+  desk_activate (desk, "continue");
+  desk_await_pause (desk, "");
+  assert_status (desk, "注文.yml:ü", PASSED);
+}
+
+static void
 test_step_into_include (Desk *desk, gconstpointer unused)
 {
   g_autoptr (Shop) shop = shop_new ();
@@ -254,6 +271,33 @@ test_run_to_here (Desk *desk, gconstpointer unused)
   act_on (desk, "a.yml:pay", "run-to-here");
   desk_await_pause (desk, "a.yml:pay");
   g_assert_cmpstr (shop_get_log (shop), ==, "/one /two ");
+}
+
+static void
+test_goal_outlasts_a_retry (Desk *desk, gconstpointer unused)
+{
+  g_autoptr (Shop) shop = shop_new ();
+  shop_write (shop, desk, "a.yml", THREE_STEPS "  beyond: {" GET ("/beyond") "}\n");
+  open_at (desk, "a.yml:last");
+  desk_activate (desk, "send-step");
+  desk_await_pause (desk, "a.yml:pay");
+  desk_replace (desk, "/refuse", "/pay");
+  desk_activate (desk, "retry-step");
+  desk_await_pause (desk, "a.yml:last");
+  g_assert_cmpstr (shop_get_log (shop), ==, "/one /two /refuse /pay /last ");
+}
+
+static void
+test_pausing_a_plain_run (Desk *desk, gconstpointer unused)
+{
+  desk_write (
+      desk, "a.yml",
+      "steps:\n  poll: {loop: {count: 100000, until: 'false', interval: 10ms}, test: true}\n");
+  open_at (desk, "a.yml");
+  desk_activate (desk, "run");
+  WAIT_UNTIL (desk_find (desk, "a.yml:poll:Round 1") != NULL);
+  desk_click ("Pause");
+  WAIT_UNTIL (desk_shows ("Paused before Round"));
 }
 
 static void
@@ -475,9 +519,12 @@ main (int argc, char **argv)
   desk_add_test ("/debugging/scrolls-to-the-pause", test_scrolls_to_the_pause);
   desk_add_test ("/debugging/long-loop", test_long_loop);
   desk_add_test ("/debugging/breakpoints-are-kept", test_breakpoints_are_kept);
+  desk_add_test ("/debugging/saved-on-windows", test_file_saved_on_windows);
   desk_add_test ("/debugging/step-into-include", test_step_into_include);
   desk_add_test ("/debugging/run-from-here", test_run_from_here);
   desk_add_test ("/debugging/run-to-here", test_run_to_here);
+  desk_add_test ("/debugging/goal-outlasts-a-retry", test_goal_outlasts_a_retry);
+  desk_add_test ("/debugging/pausing", test_pausing_a_plain_run);
   desk_add_test ("/debugging/send-step", test_send_step);
   desk_add_test ("/debugging/send-failed-step", test_sending_a_failed_step_retries_it);
   desk_add_test ("/debugging/failed-sending", test_failed_sending_is_not_green);

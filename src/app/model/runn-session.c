@@ -30,7 +30,8 @@ struct _RunnSession
 
   Launch launch;      /* the last one */
   gboolean is_queued; /* it waits for the run before it to clean up */
-  gboolean has_paused;
+  RunnItem *goal;     /* the step that the run is on its way to; nullable */
+  gboolean sends_goal;
   gboolean is_debugged;
   Command command; /* the last one */
   GError *refusal;
@@ -105,28 +106,30 @@ prepare (RunnSession *self)
 {
   runn_project_catch_up (self->project);
   update_debugger (self);
+  runn_debugger_set_goal (self->debugger, self->goal ? runn_item_get_path (self->goal) : NULL,
+                          self->goal ? runn_item_get_line (self->goal) : 0);
   return runn_project_take_snapshot (self->project);
 }
 
 static void
-set_goal (RunnSession *self, RunnItem *step)
+set_goal (RunnSession *self, RunnItem *step, gboolean sends_goal)
 {
-  runn_debugger_set_goal (self->debugger, runn_item_get_path (step), runn_item_get_line (step));
+  g_set_object (&self->goal, step);
+  self->sends_goal = sends_goal;
 }
 
 static void
 start_run (RunnSession *self)
 {
-  self->is_queued = self->has_paused = FALSE;
+  self->is_queued = FALSE;
   self->is_debugged = self->launch.start != RUNN_START_PLAIN;
   set_command (self, (Command){ .kind = RUNN_DEBUG_CONTINUE });
   g_object_unref (self->debugger);
   self->debugger = runn_debugger_new ();
+  set_goal (self, self->launch.goal, self->launch.sends_goal);
   RunnSnapshot *snapshot = prepare (self);
   if (self->launch.start == RUNN_START_PAUSED)
     runn_debugger_interrupt (self->debugger);
-  if (self->launch.goal != NULL)
-    set_goal (self, self->launch.goal);
   select_what_outlives_a_run (self);
   runn_run_model_start (self->run, snapshot, (const char *const *) self->launch.paths,
                         self->debugger);
@@ -199,10 +202,6 @@ give (RunnSession *self, Command command)
   set_command (self, command);
   RunnSnapshot *snapshot = prepare (self);
   RunnItem *step = self->command.step;
-  if (command.kind == RUNN_DEBUG_CONTINUE && step != NULL)
-    set_goal (self, step);
-  else
-    runn_debugger_set_goal (self->debugger, NULL, 0);
   runn_run_model_command (self->run, snapshot,
                           (RunnDebugCommand){ .kind = command.kind,
                                               .file = step ? runn_item_get_path (step) : NULL,
@@ -212,15 +211,19 @@ give (RunnSession *self, Command command)
                                               .then_pauses = command.then_pauses });
 }
 
+/* Mending a failure on the way to a goal does not send the run past it. */
 void
 runn_session_move (RunnSession *self, RunnDebugAction movement)
 {
+  if (movement != RUNN_DEBUG_RETRY && movement != RUNN_DEBUG_SKIP)
+    set_goal (self, NULL, FALSE);
   give (self, (Command){ .kind = movement });
 }
 
 void
 runn_session_run_from (RunnSession *self, RunnItem *step)
 {
+  set_goal (self, NULL, FALSE);
   give (self, (Command){ .kind = RUNN_DEBUG_RUN_FROM, .step = step });
 }
 
@@ -240,8 +243,9 @@ runn_session_set (RunnSession *self, const char *name, const char *expression)
 void
 runn_session_run_to (RunnSession *self, RunnItem *step)
 {
+  set_goal (self, step, FALSE);
   if (runn_run_model_takes_commands (self->run))
-    give (self, (Command){ .kind = RUNN_DEBUG_CONTINUE, .step = step });
+    give (self, (Command){ .kind = RUNN_DEBUG_CONTINUE });
   else
     launch (self,
             (Launch){ list_runbooks (step), RUNN_START_DEBUGGED, g_object_ref (step), FALSE });
@@ -336,7 +340,7 @@ runn_session_allow (RunnSession *self)
 static gboolean
 has_reached_goal (RunnSession *self)
 {
-  RunnItem *goal = self->launch.goal;
+  RunnItem *goal = self->goal;
   if (is_paused_by (self, RUNN_PAUSE_END))
     return !runn_item_is_from_run (goal) && runn_item_get_status (goal) == RUNN_STATUS_NONE;
   return !is_paused_by (self, RUNN_PAUSE_FAILURE) && is_paused_at (self, goal);
@@ -345,12 +349,13 @@ has_reached_goal (RunnSession *self)
 static void
 paused_cb (RunnSession *self)
 {
-  gboolean is_first = !self->has_paused;
+  g_autoptr (RunnItem) reached =
+      self->goal && has_reached_goal (self) ? g_steal_pointer (&self->goal) : NULL;
   gboolean is_retry = self->command.kind == RUNN_DEBUG_RETRY;
   RunnItem *cause = runn_run_model_get_pause_cause (self->run);
-  self->is_debugged = self->has_paused = TRUE;
-  if (is_first && self->launch.sends_goal && has_reached_goal (self))
-    give (self, (Command){ .kind = RUNN_DEBUG_SEND, .step = self->launch.goal });
+  self->is_debugged = TRUE;
+  if (reached != NULL && self->sends_goal)
+    give (self, (Command){ .kind = RUNN_DEBUG_SEND, .step = reached });
   else if (is_paused_by (self, RUNN_PAUSE_FAILURE) && (!is_retry || cause != get_selected (self)))
     go_to (self, cause, RUNN_SELECTED_BY_FAILURE);
   else if (!is_paused_by (self, RUNN_PAUSE_FAILURE) && !self->command.then_pauses)
@@ -419,6 +424,7 @@ runn_session_finalize (GObject *object)
 {
   RunnSession *self = RUNN_SESSION (object);
   set_command (self, (Command){ 0 });
+  set_goal (self, NULL, FALSE);
   launch_clear (&self->launch);
   g_object_unref (self->debugger);
   g_object_unref (self->breakpoints);

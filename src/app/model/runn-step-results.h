@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* The last result of each step of a document. Unlike those in the tree, they outlast the adding and
- * moving of steps, which is just when their fields are wanted. */
+/* The last result of each step of a document. Unlike those in the tree, they outlast a run that
+ * does not reach the step. */
 #define RUNN_TYPE_STEP_RESULTS (runn_step_results_get_type ())
 G_DECLARE_FINAL_TYPE (RunnStepResults, runn_step_results, RUNN, STEP_RESULTS, GObject)
 
