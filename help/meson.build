@@ -14,6 +14,7 @@ gnome.yelp(
     'edit.page',
     'files.page',
     'find.page',
+    'add-test.page',
     'inspect.page',
     'open.page',
     'permissions.page',

@@ -14,4 +14,5 @@ subdir('embedding')
 subdir('conformance')
 if get_option('app')
   subdir('app')
+  subdir('bench')
 endif

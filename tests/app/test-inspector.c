@@ -34,6 +34,13 @@ answer_cb (SoupServer *server,
     }
   if (g_str_equal (path, "/bytes"))
     g_string_append_len (body, "AB\0\xff", 4);
+  else if (g_str_equal (path, "/image"))
+    {
+      g_autoptr (GBytes) pixels = g_bytes_new_static ("redblu", 6);
+      g_autoptr (GdkTexture) image = gdk_memory_texture_new (2, 1, GDK_MEMORY_R8G8B8, pixels, 6);
+      g_autoptr (GBytes) png = gdk_texture_save_to_png_bytes (image);
+      g_string_append_len (body, g_bytes_get_data (png, NULL), (gssize) g_bytes_get_size (png));
+    }
   else if (g_str_equal (path, "/long"))
     {
       for (int i = 0; i < 20000; i++)
@@ -50,7 +57,7 @@ answer_cb (SoupServer *server,
   soup_message_headers_append (headers, "Set-Cookie", "sid=" HEADER_SECRET);
   soup_server_message_set_status (message, SOUP_STATUS_OK, NULL);
   soup_server_message_set_response (
-      message, g_str_equal (path, "/bytes") ? "application/octet-stream" : "application/json",
+      message, strchr ("[{", body->str[0]) ? "application/json" : "application/octet-stream",
       SOUP_MEMORY_COPY, body->str, body->len);
 }
 
@@ -306,7 +313,8 @@ test_rounds_and_timeline (Desk *desk, gconstpointer unused)
 {
   run (desk, "steps:\n  each:\n    loop: 3\n    req: {'/order?n={{ i }}': {get: {}}}\n",
        "a.yml:each");
-  desk_activate (desk, "inspect::rounds");
+  inspect (desk, "rounds", "Round 2");
+  WAIT_UNTIL (find_label (get_inspector (desk), "200") != NULL);
   click_label (get_inspector (desk), "Round 1", GDK_BUTTON_PRIMARY, "released");
   g_assert_true (desk_selected (desk) == desk_find (desk, "a.yml:each:Round 1"));
   WAIT_UNTIL (desk_shows ("/order?n=1"));
@@ -323,6 +331,7 @@ test_pin (Desk *desk, gconstpointer unused)
 {
   run (desk, GET ("/moved") "  other: {req: {/bytes: {get: {}}}}\n", "a.yml:get");
   inspect (desk, "response", "Redirects (1)");
+  g_assert_false (desk_shows ("Rounds"));
   desk_activate (desk, "pin-inspector");
   desk_select (desk, "a.yml:other");
   inspect (desk, "request", "User-Agent");
@@ -331,6 +340,17 @@ test_pin (Desk *desk, gconstpointer unused)
   inspect (desk, "response", "41 42 00 ff");
   g_autofree char *checksum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, "AB\0\xff", 4);
   g_assert_true (desk_shows (checksum));
+}
+
+static void
+test_image (Desk *desk, gconstpointer unused)
+{
+  run (desk, GET ("/image"), "a.yml:get");
+  inspect (desk, "response", "SHA-256");
+  GdkPaintable *picture = gtk_picture_get_paintable (desk_widget ("GtkPicture"));
+  g_assert_cmpint (gdk_paintable_get_intrinsic_width (picture), ==, 2);
+  show_view (desk, "Raw");
+  WAIT_UNTIL (desk_shows ("89 50 4e 47"));
 }
 
 static void
@@ -494,7 +514,8 @@ test_secrets (Desk *desk, gconstpointer unused)
       inspect (desk, visits[i][1], visits[i][2]);
       assert_no_secret (desk, "");
     }
-  desk_activate (desk, "bottom-page::timeline");
+  desk_activate (desk, "bottom-page::output");
+  g_assert_false (desk_holds (RUNN_MASK_STARS));
   choose (desk, "token", "Copy Value");
   WAIT_UNTIL (is_copied (desk, DOTS));
   show_view (desk, "Text");
@@ -536,6 +557,7 @@ main (int argc, char **argv)
   desk_add_test ("/inspector/diff", test_diff);
   desk_add_test ("/inspector/rounds-and-timeline", test_rounds_and_timeline);
   desk_add_test ("/inspector/pin", test_pin);
+  desk_add_test ("/inspector/image", test_image);
   desk_add_test ("/inspector/search", test_search);
   desk_add_test ("/inspector/reveal", test_reveal);
   desk_add_test ("/inspector/secrets", test_secrets);

@@ -94,6 +94,7 @@ static void
 offer_page (RunnInspector *self, const char *name, gboolean is_offered)
 {
   GtkWidget *child = gtk_stack_get_child_by_name (self->pages, name);
+  gtk_stack_page_set_visible (gtk_stack_get_page (self->pages, child), is_offered);
   gtk_widget_set_visible (child, is_offered);
   if (is_offered && g_strcmp0 (name, self->wanted_page) == 0)
     gtk_stack_set_visible_child (self->pages, child);

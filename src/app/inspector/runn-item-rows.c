@@ -2,8 +2,11 @@
 
 #include "runn-item-rows.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-bar.h"
 #include "runn-display.h"
+#include "runn-job.h"
 #include "runn-sections.h"
 
 #define INDENT 14
@@ -46,17 +49,72 @@ get_depth (RunnItemRows *self, RunnItem *item)
   return CLAMP (depth, 0, MAX_INDENTED_DEPTH);
 }
 
+typedef struct
+{
+  RunnEvent *event;
+  char *text;
+} Gist;
+
+static void
+read_gist (gpointer data, GCancellable *cancellable)
+{
+  Gist *gist = data;
+  g_autoptr (RunnValue) record = runn_event_dup_record (gist->event, RUNN_MASK_AS_DOTS);
+  RunnValue *status = runn_map_get (runn_map_get (record, "res"), "status");
+  RunnValue *code = status ? status : runn_map_get (record, "exit_code");
+  guint count = runn_value_count_fields (runn_map_get (record, "rows"));
+  if (runn_value_is (code, RUNN_VALUE_INTEGER))
+    gist->text =
+        g_strdup_printf (status ? "%d" : _("exit %d"), (int) runn_value_get_integer (code));
+  else if (runn_map_get (record, "rows") != NULL)
+    gist->text = g_strdup_printf (ngettext ("%u row", "%u rows", count), count);
+}
+
+static void
+show_gist (gpointer label, gpointer data)
+{
+  gtk_label_set_text (label, ((Gist *) data)->text);
+}
+
+static void
+gist_free (gpointer data)
+{
+  Gist *gist = data;
+  runn_event_unref (gist->event);
+  g_free (gist->text);
+  g_free (gist);
+}
+
+/* A status, an exit code or a number of rows. The record may have to come from the disk. */
+static void
+set_gist (GtkWidget *label, RunnEvent *event)
+{
+  static const RunnJobKind kind = { read_gist, show_gist, gist_free };
+  if (g_object_get_data (G_OBJECT (label), "event") == event)
+    return;
+  g_object_set_data_full (G_OBJECT (label), "event", event ? runn_event_ref (event) : NULL,
+                          event ? (GDestroyNotify) runn_event_unref : NULL);
+  gtk_label_set_text (GTK_LABEL (label), "");
+  runn_job_cancel (label, &kind);
+  if (event != NULL)
+    runn_job_start (label, &kind,
+                    g_memdup2 (&(Gist){ .event = runn_event_ref (event) }, sizeof (Gist)));
+}
+
 static void
 set_up (RunnRows *rows, GtkBox *row)
 {
   int width = RUNN_ITEM_ROWS (rows)->name_width;
   GtkWidget *name = runn_line_label_new (NULL);
+  GtkWidget *gist = runn_line_label_new ("dim-label");
   GtkWidget *time = runn_line_label_new ("dim-label");
   g_object_set (name, "width-chars", width, "max-width-chars", width, NULL);
+  g_object_set (gist, "width-chars", 7, "max-width-chars", 7, NULL);
   g_object_set (time, "width-chars", 7, "xalign", 1.0F, NULL);
   gtk_box_set_spacing (row, 8);
   gtk_box_append (row, gtk_image_new ());
   gtk_box_append (row, name);
+  gtk_box_append (row, gist);
   gtk_box_append (row, runn_bar_new ());
   gtk_box_append (row, time);
 }
@@ -70,7 +128,8 @@ bind_row (RunnRows *rows, GtkWidget *row, guint index)
   RunnStatus status = runn_item_get_status (item);
   GtkWidget *icon = gtk_widget_get_first_child (row);
   GtkWidget *label = gtk_widget_get_next_sibling (icon);
-  GtkWidget *bar = gtk_widget_get_next_sibling (label);
+  GtkWidget *gist = gtk_widget_get_next_sibling (label);
+  GtkWidget *bar = gtk_widget_get_next_sibling (gist);
   int depth = get_depth (self, item);
   g_autofree char *name = runn_project_dup_masked (self->project, runn_item_get_name (item));
   g_autofree char *time = event ? runn_format_elapsed (runn_event_get_elapsed (event)) : NULL;
@@ -80,6 +139,7 @@ bind_row (RunnRows *rows, GtkWidget *row, guint index)
   runn_image_show_status (GTK_IMAGE (icon), status);
   gtk_label_set_text (GTK_LABEL (label), name);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (row)), time ? time : "");
+  set_gist (gist, event);
   gtk_widget_set_opacity (bar, event != NULL);
   if (event != NULL)
     runn_bar_set (RUNN_BAR (bar), get_start (event) - self->start, runn_event_get_elapsed (event),
