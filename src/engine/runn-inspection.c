@@ -54,6 +54,16 @@ runn_event_dup_changed_names (RunnEvent *self)
   return g_strv_builder_end (names);
 }
 
+void
+runn_event_append_output (RunnEvent *self, GString *out)
+{
+  g_autoptr (GString) text = g_string_new_len (g_bytes_get_data (self->output, NULL),
+                                               (gssize) g_bytes_get_size (self->output));
+  if (!runn_mask_is_empty (self->mask))
+    g_string_replace (text, RUNN_MASK_STARS, RUNN_MASK_DOTS, 0);
+  g_string_append_len (out, text->str, (gssize) text->len);
+}
+
 typedef struct
 {
   RunnEvent *event;

@@ -16,6 +16,9 @@ RunnValue *runn_event_dup_variables (RunnEvent *self, RunnMaskStyle style);
 /* Of a FINISHED event: the keys among those that the step or round changed. */
 GStrv runn_event_dup_changed_names (RunnEvent *self);
 
+/* Adds what an OUTPUT or QUIET_OUTPUT event holds to @out, with dots for secrets. */
+void runn_event_append_output (RunnEvent *self, GString *out);
+
 /* Masked throughout. */
 typedef struct
 {

@@ -264,9 +264,7 @@ show_live_output (RunnInspector *self, const GString *output)
       self->live_output = NULL;
       return;
     }
-  GString *dotted = g_string_new_len (output->str, (gssize) output->len);
-  g_string_replace (dotted, RUNN_MASK_STARS, RUNN_MASK_DOTS, 0);
-  g_autoptr (RunnValue) text = runn_value_new_from_gstring (dotted);
+  g_autoptr (RunnValue) text = runn_value_new_string (output->str, (gssize) output->len);
   if (self->live_output == NULL)
     {
       GtkBox *page = runn_page_new ();

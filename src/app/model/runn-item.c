@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "runn-inspection.h"
 #include "runn-step-matching.h"
 
 #define KEPT_OUTPUT_BYTES ((gsize) 1 << 18)
@@ -506,13 +507,11 @@ runn_item_get_output (RunnItem *self)
 }
 
 void
-runn_item_add_output (RunnItem *self, GBytes *masked)
+runn_item_add_output (RunnItem *self, RunnEvent *event)
 {
-  gsize length;
-  const char *data = g_bytes_get_data (masked, &length);
   if (self->output == NULL)
     self->output = g_string_new (NULL);
-  g_string_append_len (self->output, data, (gssize) length);
+  runn_event_append_output (event, self->output);
   if (self->output->len > 2 * KEPT_OUTPUT_BYTES)
     g_string_erase (self->output, 0, (gssize) (self->output->len - KEPT_OUTPUT_BYTES));
 }

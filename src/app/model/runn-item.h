@@ -71,7 +71,7 @@ RunnEvent *runn_item_get_event (RunnItem *self); /* the one that finished it; nu
 void runn_item_set_result (RunnItem *self, RunnStatus status, RunnEvent *event);
 /* The end of what a running command has printed; NULL if nothing, and once the step has ended. */
 const GString *runn_item_get_output (RunnItem *self);
-void runn_item_add_output (RunnItem *self, GBytes *masked);
+void runn_item_add_output (RunnItem *self, RunnEvent *event);
 void runn_item_clear_results (RunnItem *self);
 /* Clears its results, and removes it if it is from a run. */
 void runn_item_undo (RunnItem *self);

@@ -57,12 +57,7 @@ handle_event (RunnRunModel *self, RunnEvent *event, RunnDigest *digest)
       self->is_pause_new = self->pause != NULL && (last == NULL || self->is_pause_new);
     }
   else if (kind == RUNN_EVENT_OUTPUT)
-    {
-      RunnStream stream;
-      gsize length;
-      const char *data = g_bytes_get_data (runn_event_get_output (event, &stream), &length);
-      g_string_append_len (self->output, data, (gssize) length);
-    }
+    runn_event_append_output (event, self->output);
 }
 
 static void

@@ -378,7 +378,7 @@ handle_output (RunnRunResults *self, RunnEvent *event)
     {
       RunnItem *item = g_hash_table_lookup (self->items, trail);
       if (item != NULL && g_strcmp0 (trail->step->runner_key, "exec") == 0)
-        runn_item_add_output (item, runn_event_get_output (event, NULL));
+        runn_item_add_output (item, event);
     }
 }
 
