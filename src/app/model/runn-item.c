@@ -216,7 +216,7 @@ update_file (RunnItem *self, RunnDigest *old)
     return;
   g_autoptr (RunnDigest) before = self->loaded;
   self->loaded = runn_digest_ref (self->digest);
-  if (self->children == NULL)
+  if (before == NULL || self->children == NULL)
     return;
 
   g_autofree int *matches = runn_prints_match (before->prints, self->loaded->prints);
