@@ -123,6 +123,13 @@ measure_lines_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
+void
+runn_editor_page_measure_lines (RunnEditorPage *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->view)))
+    gtk_widget_add_tick_callback (GTK_WIDGET (self->view), measure_lines_cb, NULL, NULL);
+}
+
 /* Left alone, the view may measure a new line while painting, too late for its scroll bars.
  */
 static void
@@ -132,7 +139,7 @@ edited_cb (RunnEditorPage *self)
   /* After a larger change it would lose its place, among lines that have no height yet. */
   if (ABS (line_count - self->line_count) == 1 && gtk_widget_has_focus (GTK_WIDGET (self->view)) &&
       runn_document_get_state (self->document) != RUNN_DOCUMENT_LOADING)
-    gtk_widget_add_tick_callback (GTK_WIDGET (self->view), measure_lines_cb, NULL, NULL);
+    runn_editor_page_measure_lines (self);
   self->line_count = line_count;
 }
 
