@@ -44,6 +44,19 @@
       <default>true</default>
       <summary>Whether a run pauses at a step that fails</summary>
     </key>
+    <key name="keep-history" type="b">
+      <default>true</default>
+      <summary>Whether each run is kept, masked, in its folder’s history</summary>
+    </key>
+    <key name="history-size" type="u">
+      <range min="1" max="1048576"/>
+      <default>200</default>
+      <summary>MiB that a folder’s history may take; the latest run always stays</summary>
+    </key>
+    <key name="compare-ignores-ids" type="b">
+      <default>true</default>
+      <summary>Whether IDs and times are ignored when runs are compared</summary>
+    </key>
     <key name="recent-folders" type="as">
       <default>[]</default>
       <summary>URIs of recently opened folders, newest first</summary>

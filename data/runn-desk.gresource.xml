@@ -24,6 +24,9 @@
     <file>ui/runn-add-step.ui</file>
     <file>ui/runn-paste-dialog.ui</file>
     <file>ui/runn-record-bar.ui</file>
+    <file>ui/runn-compare-window.ui</file>
+    <file>ui/runn-history-page.ui</file>
+    <file>ui/runn-past-run-bar.ui</file>
     <file>ui/runn-tree-pane.ui</file>
     <file>ui/runn-tree-row.ui</file>
     <file>ui/runn-welcome.ui</file>

@@ -6,6 +6,8 @@
 #include <glib/gi18n.h>
 
 #include "runn-actions.h"
+#include "runn-run-labels.h"
+#include "runn-run-opener.h"
 #include "runn-save-dialog.h"
 #include "runn-welcome.h"
 
@@ -32,6 +34,12 @@ is_running (RunnWindow *self)
          runn_run_model_get_state (runn_project_get_run (self->project)) != RUNN_RUN_IDLE;
 }
 
+gboolean
+runn_window_shows_past_run (RunnWindow *self)
+{
+  return self->project != NULL && runn_project_get_past_run (self->project) != NULL;
+}
+
 static GPtrArray *
 dup_unsaved (RunnWindow *self)
 {
@@ -43,7 +51,8 @@ update (RunnWindow *self)
 {
   gtk_widget_set_visible (self->tree_button, self->project != NULL);
   gtk_widget_set_visible (self->inspector_button, self->project != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->run_stack), self->project != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->run_stack),
+                          self->project != NULL && !runn_window_shows_past_run (self));
   gboolean is_busy =
       is_running (self) &&
       runn_run_model_get_state (runn_project_get_run (self->project)) != RUNN_RUN_PAUSED;
@@ -74,10 +83,10 @@ drop_project (RunnWindow *self)
 }
 
 static void
-show_folder (RunnWindow *self, const char *directory)
+show_project (RunnWindow *self, RunnProject *project_take)
 {
   drop_project (self);
-  self->project = runn_project_new (directory, self->settings);
+  self->project = project_take;
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   if (width == 0)
     g_object_get (self, "default-width", &width, NULL);
@@ -94,7 +103,27 @@ show_folder (RunnWindow *self, const char *directory)
                            G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_run (self->project), "state-changed",
                            G_CALLBACK (run_state_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (
+      runn_workbench_get_bottom_page (runn_window_get_workbench (self), "history"), "changed",
+      G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+}
 
+void
+runn_window_show_past_run (RunnWindow *self, RunnPastRun *past_take)
+{
+  g_autofree char *targets = runn_run_info_dup_targets (past_take->file->summary);
+  g_autofree char *title = g_strdup_printf (_("Run of %s"), targets);
+  g_autofree char *place = runn_dup_display_path (past_take->root->path);
+  show_project (self, runn_project_new_for_past_run (past_take, self->settings));
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_subtitle (self->title, place);
+  runn_run_model_replay (runn_project_get_run (self->project), past_take);
+}
+
+static void
+show_folder (RunnWindow *self, const char *directory)
+{
+  show_project (self, runn_project_new (directory, self->settings));
   g_autofree char *name = g_filename_display_basename (directory);
   g_autofree char *place = runn_dup_display_path (directory);
   gtk_window_set_title (GTK_WINDOW (self), name);
@@ -129,18 +158,29 @@ runn_window_open (RunnWindow *self, GFile *file)
 {
   const char *given = g_file_peek_path (file);
   g_autofree char *path = given ? realpath (given, NULL) : NULL;
+  gboolean is_run = given != NULL && g_str_has_suffix (given, RUNN_RUN_FILE_SUFFIX);
   if (path == NULL)
     {
+      const char *heading = is_run ? _("Could Not Open the Run") : _("Could Not Open Folder");
       const char *cause = given ? g_strerror (errno) : _("Only local folders can be opened.");
       g_autofree char *name = g_file_get_parse_name (file);
       g_autofree char *message = g_strdup_printf ("%s\n%s", name, cause);
-      runn_show_error (GTK_WIDGET (self), _("Could Not Open Folder"), message);
+      runn_show_error (GTK_WIDGET (self), heading, message);
       return;
     }
 
   const char *directory = self->project ? runn_project_get_directory (self->project) : NULL;
-  if (directory != NULL && runn_path_skip_directory (path, directory) != path &&
-      !g_file_test (path, G_FILE_TEST_IS_DIR))
+  if (is_run && !g_file_test (path, G_FILE_TEST_IS_DIR))
+    runn_open_run_file (self, path);
+  else if (runn_window_shows_past_run (self))
+    {
+      RunnWindow *other =
+          runn_window_new (gtk_window_get_application (GTK_WINDOW (self)), self->settings);
+      gtk_window_present (GTK_WINDOW (other));
+      runn_window_open (other, file);
+    }
+  else if (directory != NULL && runn_path_skip_directory (path, directory) != path &&
+           !g_file_test (path, G_FILE_TEST_IS_DIR))
     show_file (self, path);
   else if (g_strcmp0 (directory, path) != 0)
     {

@@ -6,6 +6,8 @@
 
 #include "runn-bottom-pages.h"
 #include "runn-console-page.h"
+#include "runn-history-page.h"
+#include "runn-past-run-bar.h"
 #include "runn-pause-bar.h"
 #include "runn-question-dialog.h"
 #include "runn-search-page.h"
@@ -164,6 +166,10 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   self->record_bar = runn_record_bar_new (project);
   gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->scope_bar))),
                    self->record_bar);
+  const RunnPastRun *past = runn_project_get_past_run (project);
+  if (past != NULL)
+    gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (self->record_bar)),
+                     runn_past_run_bar_new (past->file->summary));
   adw_bin_set_child (self->tree_slot, runn_tree_pane_new (project));
   adw_bin_set_child (self->editor_slot, runn_editor_pane_new (project));
   adw_bin_set_child (self->inspector_slot, runn_inspector_new (project));
@@ -175,6 +181,7 @@ runn_workbench_new (RunnProject *project, GSettings *settings, int width)
   gtk_stack_add_named (self->bottom, runn_output_page_new (project), "output");
   gtk_stack_add_named (self->bottom, runn_console_page_new (project, settings), "console");
   gtk_stack_add_named (self->bottom, runn_timeline_page_new (project), "timeline");
+  gtk_stack_add_named (self->bottom, runn_history_page_new (project, settings), "history");
 
   int tree_width = CLAMP (width / 4, 200, 360);
   gtk_paned_set_position (self->tree_paned, tree_width);

@@ -41,6 +41,7 @@ struct _RunnFileSource
 {
   GObject parent_instance;
   GHashTable *replacements;
+  gboolean hides_disk;
 };
 
 static GBytes *
@@ -49,6 +50,12 @@ read_file (RunnSource *source, const char *path, GError **error)
   GBytes *replacement = g_hash_table_lookup (RUNN_FILE_SOURCE (source)->replacements, path);
   if (replacement != NULL)
     return g_bytes_ref (replacement);
+  if (RUNN_FILE_SOURCE (source)->hides_disk)
+    {
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s is not part of the recorded run",
+                   path);
+      return NULL;
+    }
 
   char *contents;
   gsize length;
@@ -97,6 +104,12 @@ void
 runn_file_source_replace (RunnFileSource *self, const char *path, GBytes *contents)
 {
   g_hash_table_insert (self->replacements, g_strdup (path), g_bytes_ref (contents));
+}
+
+void
+runn_file_source_hide_disk (RunnFileSource *self)
+{
+  self->hides_disk = TRUE;
 }
 
 gboolean

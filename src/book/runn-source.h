@@ -33,6 +33,8 @@ G_DECLARE_FINAL_TYPE (RunnFileSource, runn_file_source, RUNN, FILE_SOURCE, GObje
 RunnSource *runn_file_source_new (void);
 /* Only before the source is shared with another thread. */
 void runn_file_source_replace (RunnFileSource *self, const char *path, GBytes *contents);
+/* Likewise. For a recorded run: any other file is refused. */
+void runn_file_source_hide_disk (RunnFileSource *self);
 
 /* Replaces or creates a file in one step. It keeps its permissions, and a link stays a link. */
 gboolean runn_file_save (const char *path, const char *data, gsize length, GError **error);

@@ -19,6 +19,7 @@ foreach name : [
   'assisting',
   'editing',
   'files',
+  'history',
   'inspecting',
   'inspector',
   'parity',
@@ -29,7 +30,7 @@ foreach name : [
     'window-' + name,
     with_display,
     args: executable('test-' + name, 'test-' + name + '.c', dependencies: desk_dep),
-    depends: [compiled_schemas, engine_modules, runn_desk],
+    depends: [compiled_schemas, engine_modules, runn_cli, runn_desk],
     env: test_env,
     is_parallel: false, # two xvfb-runs can pick the same display
     protocol: 'tap',

@@ -22,6 +22,7 @@ extern const RunnActionTopic runn_curl_actions;
 extern const RunnActionTopic runn_debug_actions;
 extern const RunnActionTopic runn_file_actions;
 extern const RunnActionTopic runn_folder_actions;
+extern const RunnActionTopic runn_history_actions;
 extern const RunnActionTopic runn_inspect_actions;
 extern const RunnActionTopic runn_run_actions;
 extern const RunnActionTopic runn_search_actions;

@@ -83,6 +83,9 @@ entered_cb (RunnConsolePage *self, const char *line)
     runn_value_row_evaluate (row, event, line);
   else if (kind == RUNN_LINE_EXPRESSION)
     runn_value_row_show_note (row, _("Select a step that has run first."), "dim-label");
+  else if (runn_project_get_past_run (self->project) != NULL)
+    runn_value_row_show_note (row, _("A recorded run cannot send a step or set a variable."),
+                                      "dim-label");
   else if (!runn_run_model_takes_commands (self->run))
     runn_value_row_show_note (
         row, _("This needs a paused run. Start one with Debug or Run to Here."), "dim-label");

@@ -18,13 +18,6 @@ struct _RunnStatusBar
 
 G_DEFINE_FINAL_TYPE (RunnStatusBar, runn_status_bar, ADW_TYPE_BIN)
 
-static void
-add_part (GString *text, char *part_take)
-{
-  g_autofree char *part = part_take;
-  g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", part);
-}
-
 static RunnStatus
 get_status (RunnRunState state, const RunnRunSummary *summary)
 {
@@ -59,17 +52,9 @@ update_summary (RunnStatusBar *self, RunnRunModel *run)
   const RunnRunSummary *summary = runn_run_model_get_summary (run);
   RunnRunState state = runn_run_model_get_state (run);
   g_autoptr (GString) text = g_string_new (describe_state (state, summary));
-  if (summary->failed > 0)
-    add_part (text, g_strdup_printf (ngettext ("%u failed", "%u failed", summary->failed),
-                                     summary->failed));
-  if (summary->passed > 0)
-    add_part (text, g_strdup_printf (ngettext ("%u passed", "%u passed", summary->passed),
-                                     summary->passed));
-  if (summary->skipped > 0)
-    add_part (text, g_strdup_printf (ngettext ("%u skipped", "%u skipped", summary->skipped),
-                                     summary->skipped));
+  runn_add_part (text, runn_format_counts (summary->failed, summary->passed, summary->skipped));
   if (state == RUNN_RUN_IDLE)
-    add_part (text, runn_format_elapsed (summary->elapsed));
+    runn_add_part (text, runn_format_elapsed (summary->elapsed));
 
   gtk_label_set_text (self->summary, text->str);
   if (state == RUNN_RUN_PAUSED)

@@ -92,6 +92,9 @@ runn_assistance_attach (GtkSourceView *view, RunnProject *project, RunnDocument 
                             GTK_SOURCE_GUTTER_RENDERER (marks), MARKS_POSITION);
   if (!runn_is_yaml_name (runn_document_get_path (document)))
     return;
+  runn_highlighter_attach (GTK_TEXT_VIEW (view), document);
+  if (runn_project_get_past_run (project) != NULL)
+    return;
 
   g_autoptr (RunnStepResults) results = runn_step_results_new (project, document);
   g_autoptr (GtkSourceCompletionProvider) completion =
@@ -104,7 +107,6 @@ runn_assistance_attach (GtkSourceView *view, RunnProject *project, RunnDocument 
   gtk_source_hover_add_provider (gtk_source_view_get_hover (view), hover);
   gtk_source_view_set_indenter (view, indenter);
   gtk_source_view_set_enable_snippets (view, TRUE);
-  runn_highlighter_attach (GTK_TEXT_VIEW (view), document);
   add_commands (GTK_TEXT_VIEW (view));
   add_links (GTK_WIDGET (view));
 }

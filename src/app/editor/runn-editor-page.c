@@ -147,7 +147,9 @@ static void
 state_changed_cb (RunnEditorPage *self)
 {
   RunnDocumentState state = runn_document_get_state (self->document);
-  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view), state != RUNN_DOCUMENT_LOADING);
+  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view),
+                              state != RUNN_DOCUMENT_LOADING &&
+                                  runn_project_get_past_run (self->project) == NULL);
   gtk_info_bar_set_revealed (self->conflict_bar, state == RUNN_DOCUMENT_CONFLICT);
   gtk_stack_set_visible_child_name (self->stack,
                                     state == RUNN_DOCUMENT_UNREADABLE ? "error" : "text");
@@ -242,8 +244,11 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   gtk_source_gutter_insert (gtk_source_view_get_gutter (self->view, GTK_TEXT_WINDOW_LEFT),
                             runn_status_gutter_new (project, document), 0);
 
-  runn_form_view_attach (self, project, gtk_widget_get_parent (GTK_WIDGET (self->view)));
-  runn_paste_curl_attach (self->view);
+  if (runn_project_get_past_run (project) == NULL)
+    {
+      runn_form_view_attach (self, project, gtk_widget_get_parent (GTK_WIDGET (self->view)));
+      runn_paste_curl_attach (self->view);
+    }
 
   g_signal_connect_object (document, "state-changed", G_CALLBACK (state_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -251,7 +256,8 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (project, "listed", G_CALLBACK (follow_cursor), self, G_CONNECT_SWAPPED);
   runn_assistance_attach (self->view, project, document);
-  runn_editor_add_debugging (self->view, project, document);
+  if (runn_project_get_past_run (project) == NULL)
+    runn_editor_add_debugging (self->view, project, document);
   g_signal_connect_object (self->buffer, "changed", G_CALLBACK (edited_cb), self,
                            G_CONNECT_SWAPPED);
   state_changed_cb (self);

@@ -22,6 +22,7 @@ struct _RunnEditorPane
   GtkInfoBar *file_bar;
   RunnFindBar *find_bar;
   GtkBox *bars;
+  GtkWidget *tools;
   GtkStack *stack;
   AdwTabView *tabs;
 };
@@ -366,6 +367,7 @@ runn_editor_pane_class_init (RunnEditorPaneClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/ui/runn-editor-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPane, bars);
+  gtk_widget_class_bind_template_child (widget_class, RunnEditorPane, tools);
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPane, stack);
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPane, tabs);
   gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
@@ -398,7 +400,10 @@ runn_editor_pane_new (RunnProject *project)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",
                            G_CALLBACK (selection_changed_cb), self, G_CONNECT_SWAPPED);
-  runn_tab_list_load_async (runn_project_get_directory (project), tabs_loaded_cb,
-                            g_object_ref (self));
+  if (runn_project_get_past_run (project) != NULL)
+    gtk_widget_hide (self->tools);
+  else
+    runn_tab_list_load_async (runn_project_get_directory (project), tabs_loaded_cb,
+                              g_object_ref (self));
   return GTK_WIDGET (self);
 }

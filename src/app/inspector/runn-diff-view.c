@@ -6,7 +6,7 @@
 
 #include "runn-sections.h"
 
-#define MAX_ROWS 200
+#define MAX_DIFFERENCES 100
 
 /* Where the path of `.a["b: c"]: 1` ends; 0 if the line is only a value. */
 static gsize
@@ -46,23 +46,38 @@ take_side (char ***lines, char sign, const char *path)
   return line + 2 + (length > 0 ? length + strlen (": ") : 0);
 }
 
-GtkWidget *
-runn_diff_view_new (const char *differences)
+GtkGrid *
+runn_diff_grid_new (const char *left_title, const char *right_title)
 {
   GtkGrid *grid =
       g_object_new (GTK_TYPE_GRID, "column-homogeneous", TRUE, "column-spacing", 6, "row-spacing",
                     3, "css-classes", (const char *[]){ "diff", NULL }, NULL);
-  gtk_grid_attach (grid, runn_heading_new (_("First Value")), 0, 0, 1, 1);
-  gtk_grid_attach (grid, runn_heading_new (_("Second Value")), 1, 0, 1, 1);
+  gtk_grid_attach (grid, runn_heading_new (left_title), 0, 0, 1, 1);
+  gtk_grid_attach (grid, runn_heading_new (right_title), 1, 0, 1, 1);
+  return grid;
+}
+
+void
+runn_diff_grid_add (GtkGrid *grid, int index, const char *path, const char *left, const char *right)
+{
+  int row = 1 + 2 * index;
+  if (*path != '\0')
+    gtk_grid_attach (grid, runn_text_label_new (path, "code"), 0, row, 2, 1);
+  add_side (grid, 0, row + 1, left);
+  add_side (grid, 1, row + 1, right);
+}
+
+GtkWidget *
+runn_diff_view_new (const char *differences)
+{
+  GtkGrid *grid = runn_diff_grid_new (_("First Value"), _("Second Value"));
   g_auto (GStrv) all = g_strsplit (differences, "\n", -1);
   char **lines = all;
-  for (int row = 1; row < MAX_ROWS && *lines != NULL && strnlen (*lines, 3) == 3; row += 2)
+  for (int i = 0; i < MAX_DIFFERENCES && *lines != NULL && strnlen (*lines, 3) == 3; i++)
     {
       g_autofree char *path = g_strndup (*lines + 2, measure_path (*lines + 2));
-      if (*path != '\0')
-        gtk_grid_attach (grid, runn_text_label_new (path, "code"), 0, row, 2, 1);
-      add_side (grid, 0, row + 1, take_side (&lines, '-', path));
-      add_side (grid, 1, row + 1, take_side (&lines, '+', path));
+      const char *left = take_side (&lines, '-', path);
+      runn_diff_grid_add (grid, i, path, left, take_side (&lines, '+', path));
     }
   return GTK_WIDGET (grid);
 }

@@ -238,7 +238,8 @@ aim_at (RunnFieldMenu *self, GtkWidget *widget)
   self->event = runn_event_ref (self->shown);
 
   g_autofree char *expression = runn_field_dup_expression (self->field);
-  gboolean can_edit = expression != NULL && runn_event_get_trail (self->event)->step != NULL;
+  gboolean can_edit = expression != NULL && runn_event_get_trail (self->event)->step != NULL &&
+                      !runn_event_is_recorded (self->event);
   enable (self, "add-test", can_edit);
   enable (self, "bind", can_edit);
   enable (self, "copy-path", expression != NULL);

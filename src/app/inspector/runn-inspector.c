@@ -158,7 +158,7 @@ static void
 judge_again (RunnInspector *self)
 {
   RunnEvent *event = self->result ? self->result->event : NULL;
-  if (event != NULL && runn_event_has_store (event) &&
+  if (event != NULL && runn_event_has_store (event) && !runn_event_is_recorded (event) &&
       runn_event_get_kind (event) != RUNN_EVENT_PAUSED)
     runn_job_start (self, &judging,
                     runn_rejudgement_new (event, runn_project_take_snapshot (self->project)));

@@ -66,6 +66,15 @@ runn_digest_new_folder (const char *path)
   return self;
 }
 
+RunnDigest *
+runn_digest_new_broken (const char *path)
+{
+  RunnDigest *self = digest_new (path);
+  self->is_runbook = TRUE;
+  self->is_broken = TRUE;
+  return self;
+}
+
 static RunnValue *
 look_up_in_map (RunnValue *name, gpointer map)
 {
@@ -162,9 +171,7 @@ runn_digest_load (RunnLoader *loader, RunnSource *source, const char *path)
   if (book != NULL)
     return runn_digest_new_for_book (loader, book, path);
 
-  RunnDigest *self = digest_new (path);
-  self->is_runbook = TRUE;
-  self->is_broken = TRUE;
+  RunnDigest *self = runn_digest_new_broken (path);
   add_notice (self, loader, RUNN_NOTICE_ERROR, error);
   return self;
 }
@@ -216,6 +223,18 @@ runn_digest_has_same_steps (const RunnDigest *a, const RunnDigest *b)
                       g_array_index (b->steps, RunnStepDigest, i).key))
       return FALSE;
   return TRUE;
+}
+
+static int
+compare_entries (gconstpointer a, gconstpointer b)
+{
+  return runn_digest_compare (*(RunnDigest *const *) a, *(RunnDigest *const *) b);
+}
+
+void
+runn_digest_sort_children (RunnDigest *self)
+{
+  g_ptr_array_sort (self->children, compare_entries);
 }
 
 static int

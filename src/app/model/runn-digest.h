@@ -41,6 +41,7 @@ typedef struct
 } RunnDigest;
 
 RunnDigest *runn_digest_new_folder (const char *path);
+RunnDigest *runn_digest_new_broken (const char *path);
 RunnDigest *runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path);
 /* Blocks, and never fails: what goes wrong becomes a notice. */
 RunnDigest *runn_digest_load (RunnLoader *loader, RunnSource *source, const char *path);
@@ -53,6 +54,7 @@ RunnMask *runn_load_written_secrets (RunnLoader *loader, const char *path);
 
 /* Folders first, then by name as a file manager sorts. */
 int runn_digest_compare (const RunnDigest *a, const RunnDigest *b);
+void runn_digest_sort_children (RunnDigest *self);
 gboolean runn_digest_has_same_steps (const RunnDigest *a, const RunnDigest *b);
 /* The index of the step that holds @line, or -1. */
 int runn_digest_find_step (const RunnDigest *self, guint line);

@@ -146,3 +146,24 @@ runn_disk_find_moved (const char *directory, const char *path, const RunnFileIde
     }
   return NULL;
 }
+
+gboolean
+runn_disk_error_is_absence (const GError *error)
+{
+  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) ||
+         g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_DIRECTORY);
+}
+
+RunnDiskFile *
+runn_disk_read_or_follow (const char *directory,
+                          const char *path,
+                          const RunnFileIdentity *identity,
+                          GError **error)
+{
+  RunnDiskFile *file = runn_disk_read (path, error);
+  if (!runn_disk_error_is_absence (*error) || identity->inode == 0)
+    return file;
+  g_autofree char *moved = runn_disk_find_moved (directory, path, identity);
+  g_clear_error (error);
+  return runn_disk_read (moved ? moved : path, error);
+}

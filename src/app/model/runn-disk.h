@@ -41,5 +41,11 @@ GPtrArray *runn_disk_list (const char *directory, GCancellable *cancellable);
 /* Where in @directory the file that was at @path is now, or NULL. */
 char *
 runn_disk_find_moved (const char *directory, const char *path, const RunnFileIdentity *identity);
+/* Reads the file from there if it is no longer at @path. @error must not be NULL. */
+RunnDiskFile *runn_disk_read_or_follow (const char *directory,
+                                        const char *path,
+                                        const RunnFileIdentity *identity,
+                                        GError **error);
+gboolean runn_disk_error_is_absence (const GError *error);
 
 G_END_DECLS

@@ -239,13 +239,6 @@ take_in (RunnDocument *self, RunnDiskFile *file_take)
     }
 }
 
-static gboolean
-is_absence (const GError *error)
-{
-  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) ||
-         g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_DIRECTORY);
-}
-
 /* What a worker needs of the document, to read or to write. */
 typedef struct
 {
@@ -268,25 +261,15 @@ access_free (gpointer data)
   g_free (access);
 }
 
-static RunnDiskFile *
-read_or_follow (const Access *access, GError **error)
-{
-  RunnDiskFile *file = runn_disk_read (access->path, error);
-  if (!is_absence (*error) || access->identity.inode == 0)
-    return file;
-  g_autofree char *path = runn_disk_find_moved (access->directory, access->path, &access->identity);
-  g_clear_error (error);
-  return runn_disk_read (path ? path : access->path, error);
-}
-
 static void
 access_in_thread (GTask *task, gpointer object, gpointer data, GCancellable *cancellable)
 {
   const Access *access = data;
   GError *error = NULL;
   RunnDiskFile *file =
-      access->contents ? runn_disk_write (access->path, access->contents, access->expected, &error)
-                       : read_or_follow (access, &error);
+      access->contents
+          ? runn_disk_write (access->path, access->contents, access->expected, &error)
+          : runn_disk_read_or_follow (access->directory, access->path, &access->identity, &error);
   if (file != NULL)
     g_task_return_pointer (task, file, (GDestroyNotify) runn_disk_file_free);
   else
@@ -322,9 +305,10 @@ read_cb (GObject *object, GAsyncResult *result, gpointer user_data)
     take_in (self, g_steal_pointer (&file));
   else if (self->base == NULL)
     set_unreadable (self, error->message);
-  else if (self->state == RUNN_DOCUMENT_LOADING || (is_absence (error) && !self->is_missing))
+  else if (self->state == RUNN_DOCUMENT_LOADING ||
+           (runn_disk_error_is_absence (error) && !self->is_missing))
     {
-      self->is_missing = is_absence (error);
+      self->is_missing = runn_disk_error_is_absence (error);
       self->identity.inode = 0;
       set_state (self, RUNN_DOCUMENT_READY);
     }
@@ -528,18 +512,36 @@ runn_document_init (RunnDocument *self)
     }
 }
 
-RunnDocument *
-runn_document_new (const char *directory, const char *path)
+static RunnDocument *
+document_new (const char *path)
 {
   RunnDocument *self = g_object_new (RUNN_TYPE_DOCUMENT, NULL);
-  self->directory = g_strdup (directory);
-  runn_document_set_path (self, path);
-
   GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default ();
   gtk_source_buffer_set_language (
       GTK_SOURCE_BUFFER (self->buffer),
       gtk_source_language_manager_guess_language (languages, path, NULL));
+  return self;
+}
+
+RunnDocument *
+runn_document_new (const char *directory, const char *path)
+{
+  RunnDocument *self = document_new (path);
+  self->directory = g_strdup (directory);
+  runn_document_set_path (self, path);
   read_file (self);
+  return self;
+}
+
+RunnDocument *
+runn_document_new_stored (const char *path, GBytes *contents)
+{
+  RunnDocument *self = document_new (path);
+  self->path = g_strdup (path);
+  if (contents == NULL)
+    set_unreadable (self, _("Its text is not part of the recorded run."));
+  else if (show_contents (self, contents))
+    set_state (self, RUNN_DOCUMENT_READY);
   return self;
 }
 

@@ -28,6 +28,8 @@ G_DECLARE_FINAL_TYPE (RunnDocument, runn_document, RUNN, DOCUMENT, GObject)
 /* Both start to load. @directory is the open folder. */
 RunnDocument *runn_document_new (const char *directory, const char *path);
 RunnDocument *runn_document_new_for_draft (const char *directory, RunnDraft *draft_take);
+/* A text with no file, which takes no edits and cannot be saved. @contents is nullable. */
+RunnDocument *runn_document_new_stored (const char *path, GBytes *contents);
 const char *runn_document_get_path (RunnDocument *self);            /* until it moves */
 void runn_document_set_path (RunnDocument *self, const char *path); /* the file is there already */
 void runn_document_check_file (RunnDocument *self); /* soon, as it may have changed */

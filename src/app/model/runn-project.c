@@ -13,6 +13,7 @@ struct _RunnProject
 {
   GObject parent_instance;
   GSettings *settings;
+  RunnPastRun *past;
   RunnItem *root;
   RunnItemSelection *selection;
   GPtrArray *documents;
@@ -45,6 +46,8 @@ static guint listed_signal, documents_changed_signal, show_place_signal;
 RunnSnapshot *
 runn_project_take_snapshot (RunnProject *self)
 {
+  if (self->past != NULL)
+    return runn_past_run_take_snapshot (self->past);
   RunnSnapshot *snapshot =
       runn_snapshot_new (runn_project_get_directory (self), runn_project_get_scopes (self));
   g_autoptr (GPtrArray) unsaved = runn_project_dup_unsaved (self);
@@ -88,7 +91,8 @@ collect_file_notices (RunnProject *self, GPtrArray *notices, GPtrArray *hints)
   for (guint i = 0; i < self->documents->len; i++)
     {
       RunnDocument *document = self->documents->pdata[i];
-      GPtrArray *found = runn_review_get_notices (g_hash_table_lookup (self->reviews, document));
+      RunnReview *review = g_hash_table_lookup (self->reviews, document);
+      GPtrArray *found = review ? runn_review_get_notices (review) : NULL;
       if (found == NULL || !g_hash_table_add (reviewed, (char *) runn_document_get_path (document)))
         continue;
       for (guint j = 0; j < found->len; j++)
@@ -209,7 +213,7 @@ static void
 queue_scan (RunnProject *self)
 {
   self->is_stale = TRUE;
-  if (self->scanning == NULL && self->scan_source == 0)
+  if (self->past == NULL && self->scanning == NULL && self->scan_source == 0)
     self->scan_source = g_timeout_add (SCAN_DELAY_MS, start_scan, self);
 }
 
@@ -294,7 +298,8 @@ add_document (RunnProject *self, RunnDocument *document)
   g_signal_connect_object (document, "moved", G_CALLBACK (documents_changed), self,
                            G_CONNECT_SWAPPED);
   g_ptr_array_add (self->documents, document);
-  add_review (self, document);
+  if (self->past == NULL)
+    add_review (self, document);
   documents_changed (self);
   return document;
 }
@@ -305,6 +310,9 @@ runn_project_open_document (RunnProject *self, const char *path)
   for (guint i = 0; i < self->documents->len; i++)
     if (g_str_equal (runn_document_get_path (self->documents->pdata[i]), path))
       return self->documents->pdata[i];
+  if (self->past != NULL)
+    return add_document (
+        self, runn_document_new_stored (path, g_hash_table_lookup (self->past->texts, path)));
   return add_document (self, runn_document_new (runn_project_get_directory (self), path));
 }
 
@@ -395,7 +403,7 @@ runn_project_dup_environment (RunnProject *self)
 RunnScopes
 runn_project_get_scopes (RunnProject *self)
 {
-  return runn_scopes_load (self->settings, runn_project_get_directory (self));
+  return self->past ? 0 : runn_scopes_load (self->settings, runn_project_get_directory (self));
 }
 
 void
@@ -413,7 +421,13 @@ runn_project_get_directory (RunnProject *self)
 gboolean
 runn_project_is_listed (RunnProject *self)
 {
-  return self->scan != NULL;
+  return self->scan != NULL || self->past != NULL;
+}
+
+const RunnPastRun *
+runn_project_get_past_run (RunnProject *self)
+{
+  return self->past;
 }
 
 RunnItem *
@@ -495,6 +509,7 @@ runn_project_finalize (GObject *object)
   g_hash_table_unref (self->reviews);
   g_clear_object (&self->selection);
   g_clear_object (&self->root);
+  g_clear_pointer (&self->past, runn_past_run_free);
   g_clear_object (&self->settings);
   G_OBJECT_CLASS (runn_project_parent_class)->finalize (object);
 }
@@ -529,20 +544,54 @@ runn_project_init (RunnProject *self)
                            G_CONNECT_SWAPPED);
 }
 
-RunnProject *
-runn_project_new (const char *directory, GSettings *settings)
+static RunnProject *
+project_new (RunnDigest *root, GSettings *settings)
 {
   RunnProject *self = g_object_new (RUNN_TYPE_PROJECT, NULL);
-  g_autoptr (RunnDigest) empty = runn_digest_new_folder (directory);
   self->settings = g_object_ref (settings);
-  self->repository = runn_repository_new (directory);
-  self->root = runn_item_new_for_digest (empty);
+  self->root = runn_item_new_for_digest (root);
   self->run = runn_run_model_new (self->root, settings);
   g_signal_connect_object (self->run, "state-changed", G_CALLBACK (run_state_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->run, "progress", G_CALLBACK (update_notices), self,
                            G_CONNECT_SWAPPED);
   self->session = runn_session_new (self, settings);
+  return self;
+}
+
+RunnProject *
+runn_project_new (const char *directory, GSettings *settings)
+{
+  g_autoptr (RunnDigest) empty = runn_digest_new_folder (directory);
+  RunnProject *self = project_new (empty, settings);
+  self->repository = runn_repository_new (directory);
   start_scan (self);
+  return self;
+}
+
+/* Opens a recorded run at its first failure, or else at its first runbook. */
+static void
+replay_state_changed_cb (RunnProject *self)
+{
+  if (runn_run_model_get_state (self->run) != RUNN_RUN_IDLE)
+    return;
+  RunnItem *failure = runn_run_model_get_summary (self->run)->first_failure;
+  RunnItem *first = self->root;
+  while (first != NULL && runn_item_get_kind (first) == RUNN_ITEM_FOLDER)
+    first = runn_item_get_child (first, 0);
+  runn_item_selection_set (self->selection, failure ? failure : first,
+                           failure ? RUNN_SELECTED_BY_FAILURE : RUNN_SELECTED_BY_COMMAND);
+}
+
+RunnProject *
+runn_project_new_for_past_run (RunnPastRun *past_take, GSettings *settings)
+{
+  RunnProject *self = project_new (past_take->root, settings);
+  self->past = past_take;
+  self->repository = runn_repository_new (NULL);
+  g_strfreev (self->environment);
+  self->environment = g_new0 (char *, 1);
+  g_signal_connect_object (self->run, "state-changed", G_CALLBACK (replay_state_changed_cb), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return self;
 }

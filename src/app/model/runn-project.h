@@ -2,6 +2,7 @@
 
 #include "runn-document.h"
 #include "runn-item-selection.h"
+#include "runn-past-run.h"
 #include "runn-repository.h"
 #include "runn-run-model.h"
 
@@ -18,6 +19,9 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (RunnProject, runn_project, RUNN, PROJECT, GObject)
 
 RunnProject *runn_project_new (const char *directory, GSettings *settings);
+/* Shows a recorded run in place of a folder. Nothing may then run, edit or read the disk. */
+RunnProject *runn_project_new_for_past_run (RunnPastRun *past_take, GSettings *settings);
+const RunnPastRun *runn_project_get_past_run (RunnProject *self); /* NULL for a real folder */
 const char *runn_project_get_directory (RunnProject *self);
 gboolean runn_project_is_listed (RunnProject *self); /* at least once */
 RunnItem *runn_project_get_root (RunnProject *self);

@@ -166,6 +166,7 @@ runn_repository_new (const char *directory)
 {
   RunnRepository *self = g_object_new (RUNN_TYPE_REPOSITORY, NULL);
   self->directory = g_strdup (directory);
-  runn_repository_refresh (self);
+  if (directory != NULL)
+    runn_repository_refresh (self);
   return self;
 }

@@ -17,7 +17,6 @@ struct _RunnRunModel
   RunnRunThread *thread;
   GApplication *application; /* held until the run has cleaned up; nullable */
   guint batch_source;
-  gint64 start_time;
 
   RunnEvent *pause;
   gboolean is_pause_new; /* "paused" is still to tell of it */
@@ -70,9 +69,9 @@ ask (RunnRunModel *self, RunnMessage *message)
 }
 
 static void
-finish_run (RunnRunModel *self)
+finish_run (RunnRunModel *self, gint64 elapsed)
 {
-  self->results->summary.elapsed = (g_get_monotonic_time () - self->start_time) * 1000;
+  self->results->summary.elapsed = elapsed;
   g_clear_pointer (&self->thread, runn_run_thread_free);
   g_clear_pointer (&self->pause, runn_event_unref);
   g_clear_pointer (&self->application, g_application_release);
@@ -91,6 +90,9 @@ handle_message (RunnRunModel *self, RunnMessage *message)
     case RUNN_MESSAGE_LOAD_ERROR:
       runn_run_results_add_load_error (self->results, message->error, message->path);
       break;
+    case RUNN_MESSAGE_WARNING:
+      runn_run_results_add_warning (self->results, message->error);
+      break;
     case RUNN_MESSAGE_QUESTION:
       ask (self, message);
       break;
@@ -101,7 +103,7 @@ handle_message (RunnRunModel *self, RunnMessage *message)
       g_signal_emit (self, answered_signal, 0, message->error);
       break;
     case RUNN_MESSAGE_END:
-      finish_run (self);
+      finish_run (self, message->elapsed);
       break;
     }
 }
@@ -177,7 +179,6 @@ static void
 begin_run (RunnRunModel *self, RunnRunThread *thread_take)
 {
   self->thread = thread_take;
-  self->start_time = g_get_monotonic_time ();
   self->application = g_application_get_default ();
   if (self->application != NULL)
     g_application_hold (self->application);
@@ -193,19 +194,27 @@ runn_run_model_start (RunnRunModel *self,
 {
   g_return_if_fail (self->thread == NULL);
   gsize memory_budget = (gsize) g_settings_get_uint (self->settings, "memory-budget") << 20;
-  RunnRunThread *thread = runn_run_thread_new (snapshot_take, paths, debugger, memory_budget);
+  guint64 history_size = g_settings_get_boolean (self->settings, "keep-history")
+                             ? (guint64) g_settings_get_uint (self->settings, "history-size") << 20
+                             : 0;
+  RunnRunThread *thread =
+      runn_run_thread_new (snapshot_take, paths, debugger, memory_budget, history_size);
   runn_run_results_begin (self->results, paths);
   take_texts (self, snapshot_take);
   begin_run (self, thread);
 }
 
 void
-runn_run_model_replay (RunnRunModel *self, RunnSnapshot *snapshot_take, GPtrArray *events)
+runn_run_model_replay (RunnRunModel *self, const RunnPastRun *past)
 {
   g_return_if_fail (self->thread == NULL);
   runn_run_results_begin (self->results, (const char *[]){ NULL });
-  begin_run (self, runn_run_thread_new_for_events (snapshot_take, events));
-  runn_snapshot_free (snapshot_take);
+  RunnSnapshot *snapshot = runn_past_run_take_snapshot (past);
+  self->results->granted = (RunnScopes) G_MAXINT; /* so that none is asked for */
+  g_free (self->results->directory);
+  self->results->directory = g_strdup (snapshot->directory);
+  begin_run (self, runn_run_thread_new_for_file (snapshot, past->file));
+  runn_snapshot_free (snapshot);
 }
 
 void

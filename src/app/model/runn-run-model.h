@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runn-debugger.h"
+#include "runn-past-run.h"
 #include "runn-run-results.h"
-#include "runn-scan.h"
 
 G_BEGIN_DECLS
 
@@ -34,8 +34,8 @@ void runn_run_model_start (RunnRunModel *self,
                            RunnSnapshot *snapshot_take,
                            const char *const *paths,
                            RunnDebugger *debugger);
-/* Shows the RunnEvents of a run that has ended, as if it ran now. */
-void runn_run_model_replay (RunnRunModel *self, RunnSnapshot *snapshot_take, GPtrArray *events);
+/* Shows a recorded run, as if it ran now. */
+void runn_run_model_replay (RunnRunModel *self, const RunnPastRun *past);
 /* Only while runn_run_model_takes_commands(). */
 void
 runn_run_model_command (RunnRunModel *self, RunnSnapshot *snapshot_take, RunnDebugCommand command);

@@ -75,8 +75,8 @@ add_notice (RunnRunResults *self, RunnNotice *notice, RunnItem *item)
 static void
 add_problem (RunnRunResults *self, RunnNoticeKind kind, RunnProblem *problem, RunnItem *item)
 {
-  g_autoptr (RunnNotice) notice = runn_notice_new (
-      kind, problem->cause, runn_item_get_path (self->root), problem->text, problem->span);
+  g_autoptr (RunnNotice) notice =
+      runn_notice_new (kind, problem->cause, self->directory, problem->text, problem->span);
   add_notice (self, notice, item);
 }
 
@@ -424,6 +424,14 @@ runn_run_results_add_event (RunnRunResults *self, RunnEvent *event, RunnDigest *
 }
 
 void
+runn_run_results_add_warning (RunnRunResults *self, const GError *error)
+{
+  g_autoptr (RunnNotice) notice =
+      runn_notice_new_for_error (RUNN_NOTICE_WARNING, error, self->directory, NULL);
+  add_notice (self, notice, NULL);
+}
+
+void
 runn_run_results_note_refusal (RunnRunResults *self, const GError *error)
 {
   note_missing_scopes (self, error->message);
@@ -433,7 +441,7 @@ void
 runn_run_results_add_load_error (RunnRunResults *self, const GError *error, const char *path)
 {
   g_autoptr (RunnNotice) notice =
-      runn_notice_new_for_error (RUNN_NOTICE_ERROR, error, runn_item_get_path (self->root), path);
+      runn_notice_new_for_error (RUNN_NOTICE_ERROR, error, self->directory, path);
   add_notice (self, notice, NULL);
   if (g_error_matches (error, RUNN_ERROR, RUNN_ERROR_SCOPE))
     note_missing_scopes (self, error->message);
@@ -496,6 +504,7 @@ runn_run_results_new (RunnItem *root)
 {
   RunnRunResults *self = g_new0 (RunnRunResults, 1);
   self->root = g_object_ref (root);
+  self->directory = g_strdup (runn_item_get_path (root));
   self->notices = g_list_store_new (RUNN_TYPE_NOTICE);
   self->summary.failed_paths = g_ptr_array_new ();
   self->items =
@@ -519,5 +528,6 @@ runn_run_results_free (RunnRunResults *self)
   g_hash_table_unref (self->failed_items);
   g_object_unref (self->notices);
   g_object_unref (self->root);
+  g_free (self->directory);
   g_free (self);
 }

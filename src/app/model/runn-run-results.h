@@ -27,6 +27,7 @@ typedef struct
   RunnItem *pause_cause; /* the same, or what has failed inside it */
   RunnItem *sent_item;   /* the last step that was sent out of turn; nullable */
 
+  char *directory; /* that of the run, which relative paths start from */
   RunnScopes granted;
   gint64 text_time;    /* monotonic; when the run was last given the texts */
   gint64 stop_time;    /* as events tell time; 0 until Stop */
@@ -50,6 +51,7 @@ void runn_run_results_begin (RunnRunResults *self, const char *const *paths);
 /* @digest describes the event's runbook, if no earlier event had that text. */
 void runn_run_results_add_event (RunnRunResults *self, RunnEvent *event, RunnDigest *digest);
 void runn_run_results_add_load_error (RunnRunResults *self, const GError *error, const char *path);
+void runn_run_results_add_warning (RunnRunResults *self, const GError *error);
 void runn_run_results_note_refusal (RunnRunResults *self, const GError *error);
 /* Brings the folders up to date; call it after each batch. */
 void runn_run_results_sum_up (RunnRunResults *self);

@@ -2,7 +2,10 @@
 
 #include "runn-run-thread.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-error.h"
+#include "runn-history.h"
 #include "runn-remote-source.h"
 #include "runn-suite.h"
 
@@ -18,7 +21,9 @@ struct _RunnRunThread
 
   GStrv paths;
   RunnSuiteOptions options;
-  GPtrArray *events; /* in place of those two */
+  guint64 history_size;
+  GPtrArray *unloadable; /* relative paths, which point into @paths */
+  RunnRunFile *file;     /* in place of those */
 };
 
 void
@@ -74,8 +79,11 @@ find_loadable (RunnRunThread *self)
       if (book != NULL)
         g_ptr_array_add (loadable, g_strdup (relative));
       else
-        post (self,
-              (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error, .path = g_strdup (*path) });
+        {
+          g_ptr_array_add (self->unloadable, (char *) relative);
+          post (self,
+                (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error, .path = g_strdup (*path) });
+        }
     }
   return loadable;
 }
@@ -128,6 +136,37 @@ run_suite (RunnRunThread *self, RunnSuite *suite, GMainContext *context)
   g_cancellable_disconnect (self->abandon, handler);
 }
 
+static void
+warn_of_history (RunnRunThread *self, GError *error_take)
+{
+  g_prefix_error (&error_take, _("This run is not in the history: "));
+  post (self, (RunnMessage){ RUNN_MESSAGE_WARNING, .error = error_take });
+}
+
+/* NULL if the run is not to be kept, or cannot be. */
+static RunnRunWriter *
+start_keeping (RunnRunThread *self, RunnSuite *suite)
+{
+  const char *directory = runn_loader_get_directory (self->loader);
+  GError *error = NULL;
+  g_autofree char *path = self->history_size > 0 ? runn_history_new_path (directory, &error) : NULL;
+  if (error != NULL)
+    warn_of_history (self, error);
+  return path ? runn_run_writer_new (suite, directory, path) : NULL;
+}
+
+static void
+finish_keeping (RunnRunThread *self, RunnRunWriter *writer_take)
+{
+  g_autoptr (RunnRunWriter) writer = writer_take;
+  GError *error = NULL;
+  for (guint i = 0; i < self->unloadable->len; i++)
+    runn_run_writer_add_unloadable (writer, self->unloadable->pdata[i]);
+  if (!runn_run_writer_finish (writer, &error))
+    warn_of_history (self, error);
+  runn_history_trim (runn_loader_get_directory (self->loader), self->history_size);
+}
+
 static gpointer
 thread_main (gpointer data)
 {
@@ -136,17 +175,22 @@ thread_main (gpointer data)
   g_main_context_push_thread_default (context);
 
   GError *error = NULL;
+  gint64 start = g_get_monotonic_time ();
   RunnSuite *suite = create_suite (self, &error);
+  RunnRunWriter *writer = suite ? start_keeping (self, suite) : NULL;
   if (suite != NULL)
     run_suite (self, suite, context);
   else if (error != NULL)
     post (self, (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error });
+  gint64 elapsed = (g_get_monotonic_time () - start) * 1000;
+  if (writer != NULL)
+    finish_keeping (self, writer);
   g_clear_object (&suite);
 
   while (g_main_context_iteration (context, FALSE))
     continue; /* closing connections release themselves here */
   g_main_context_pop_thread_default (context);
-  post (self, (RunnMessage){ .kind = RUNN_MESSAGE_END });
+  post (self, (RunnMessage){ RUNN_MESSAGE_END, .elapsed = elapsed });
   return NULL;
 }
 
@@ -154,9 +198,17 @@ static gpointer
 replay_main (gpointer data)
 {
   RunnRunThread *self = data;
-  for (guint i = 0; i < self->events->len; i++)
-    event_cb (NULL, self->events->pdata[i], self);
-  post (self, (RunnMessage){ .kind = RUNN_MESSAGE_END });
+  g_auto (GStrv) unloadable = runn_run_file_list_unloadable (self->file);
+  for (char **path = unloadable; *path != NULL; path++)
+    {
+      GError *error = g_error_new_literal (RUNN_ERROR, RUNN_ERROR_INVALID,
+                                           _("This runbook could not be loaded"));
+      post (self,
+            (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error, .path = g_strdup (*path) });
+    }
+  for (guint i = 0; i < self->file->events->len; i++)
+    event_cb (NULL, self->file->events->pdata[i], self);
+  post (self, (RunnMessage){ RUNN_MESSAGE_END, .elapsed = self->file->summary->elapsed });
   return NULL;
 }
 
@@ -166,6 +218,7 @@ run_thread_new (const RunnSnapshot *snapshot)
   RunnRunThread *self = g_new0 (RunnRunThread, 1);
   g_autoptr (RunnSource) local = runn_snapshot_create_source (snapshot);
   self->messages = g_async_queue_new_full ((GDestroyNotify) runn_message_free);
+  self->unloadable = g_ptr_array_new ();
   self->stop = g_cancellable_new ();
   self->abandon = g_cancellable_new ();
   self->source = runn_remote_source_new (local, NULL, FALSE);
@@ -178,9 +231,11 @@ RunnRunThread *
 runn_run_thread_new (const RunnSnapshot *snapshot,
                      const char *const *paths,
                      RunnDebugger *debugger,
-                     gsize memory_budget)
+                     gsize memory_budget,
+                     guint64 history_size)
 {
   RunnRunThread *self = run_thread_new (snapshot);
+  self->history_size = history_size;
   self->paths = g_strdupv ((char **) paths);
   self->options = (RunnSuiteOptions){ .wants_details = TRUE,
                                       .explains_passes = TRUE,
@@ -196,10 +251,10 @@ runn_run_thread_new (const RunnSnapshot *snapshot,
 }
 
 RunnRunThread *
-runn_run_thread_new_for_events (const RunnSnapshot *snapshot, GPtrArray *events)
+runn_run_thread_new_for_file (const RunnSnapshot *snapshot, RunnRunFile *file)
 {
   RunnRunThread *self = run_thread_new (snapshot);
-  self->events = g_ptr_array_ref (events);
+  self->file = runn_run_file_ref (file);
   self->thread = g_thread_new ("replay", replay_main, self);
   return self;
 }
@@ -252,7 +307,8 @@ runn_run_thread_free (RunnRunThread *self)
   runn_loader_unref (self->loader);
   g_hash_table_unref (self->books);
   g_clear_object (&self->options.debugger);
-  g_clear_pointer (&self->events, g_ptr_array_unref);
+  g_clear_pointer (&self->file, runn_run_file_unref);
+  g_ptr_array_unref (self->unloadable);
   g_strfreev (self->paths);
   g_free (self);
 }

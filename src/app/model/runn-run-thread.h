@@ -2,7 +2,7 @@
 
 #include "runn-debugger.h"
 #include "runn-eval.h"
-#include "runn-scan.h"
+#include "runn-past-run.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +14,7 @@ typedef enum
 {
   RUNN_MESSAGE_EVENT,
   RUNN_MESSAGE_LOAD_ERROR, /* the other runbooks still run, unless @path is NULL */
+  RUNN_MESSAGE_WARNING,    /* @error, which fails nothing */
   RUNN_MESSAGE_QUESTION,
   RUNN_MESSAGE_ANSWER, /* to a command, after the events that it caused; @error if refused */
   RUNN_MESSAGE_END,
@@ -28,17 +29,20 @@ typedef struct
   char *path;
   const RunnQuestion *question; /* valid until @task returns */
   GTask *task;                  /* as for RunnSuiteOptions; it fails if it is left here */
+  gint64 elapsed;               /* with the end: the run's nanoseconds */
 } RunnMessage;
 
 void runn_message_free (RunnMessage *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnMessage, runn_message_free)
 
+/* The run goes into the folder's history, of @history_size bytes, unless that is 0. */
 RunnRunThread *runn_run_thread_new (const RunnSnapshot *snapshot,
                                     const char *const *paths,
                                     RunnDebugger *debugger,
-                                    gsize memory_budget);
-/* Runs nothing, and tells of the RunnEvents of a run that has ended. */
-RunnRunThread *runn_run_thread_new_for_events (const RunnSnapshot *snapshot, GPtrArray *events);
+                                    gsize memory_budget,
+                                    guint64 history_size);
+/* Runs nothing, and tells of a recorded run. */
+RunnRunThread *runn_run_thread_new_for_file (const RunnSnapshot *snapshot, RunnRunFile *file);
 RunnMessage *runn_run_thread_pop (RunnRunThread *self); /* NULL if none is waiting */
 /* Gives @command to the debugger, with a loader of @snapshot. */
 void runn_run_thread_command (RunnRunThread *self,

@@ -38,6 +38,8 @@ runn_snapshot_create_source (const RunnSnapshot *self)
   g_hash_table_iter_init (&iter, self->unsaved);
   while (g_hash_table_iter_next (&iter, &path, &contents))
     runn_file_source_replace (RUNN_FILE_SOURCE (source), path, contents);
+  if (self->hides_disk)
+    runn_file_source_hide_disk (RUNN_FILE_SOURCE (source));
   return source;
 }
 
@@ -134,12 +136,6 @@ read_file (Walk *walk, const char *path)
   return digest;
 }
 
-static int
-compare_entries (gconstpointer a, gconstpointer b)
-{
-  return runn_digest_compare (*(RunnDigest *const *) a, *(RunnDigest *const *) b);
-}
-
 static gboolean
 is_real_directory (const char *path)
 {
@@ -183,7 +179,7 @@ read_folder (Walk *walk, const char *path)
           (child->children == NULL || child->children->len > 0 || is_kept (walk, child_path)))
         g_ptr_array_add (folder->children, g_steal_pointer (&child));
     }
-  g_ptr_array_sort (folder->children, compare_entries);
+  runn_digest_sort_children (folder);
   return folder;
 }
 

@@ -12,6 +12,7 @@ typedef struct
   GStrv environment;   /* NULL for the process's */
   GHashTable *unsaved; /* path to GBytes */
   GStrv kept_folders;  /* listed even with no YAML in them; nullable */
+  gboolean hides_disk; /* only @unsaved can be read */
 } RunnSnapshot;
 
 RunnSnapshot *runn_snapshot_new (const char *directory, RunnScopes scopes);

@@ -208,7 +208,8 @@ runn_tree_pane_new (RunnProject *project)
   g_signal_connect (factory, "unbind", G_CALLBACK (unbind_cb), NULL);
   gtk_list_view_set_factory (self->list, factory);
   runn_tree_menu_attach (GTK_WIDGET (self), self->list, project);
-  runn_step_drag_attach (self->list, project);
+  if (runn_project_get_past_run (project) == NULL)
+    runn_step_drag_attach (self->list, project);
 
   g_signal_connect_object (project, "listed", G_CALLBACK (listed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runn_project_get_selection (project), "changed",

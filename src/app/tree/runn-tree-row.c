@@ -55,7 +55,8 @@ update_debugging (RunnTreeRow *self)
   RunnItem *paused = runn_run_model_get_paused_item (runn_project_get_run (self->project));
   gtk_widget_set_visible (self->here, self->item == paused);
   gtk_widget_set_visible (self->breakpoint,
-                          runn_item_get_kind (self->item) == RUNN_ITEM_STEP &&
+                          runn_project_get_past_run (self->project) == NULL &&
+                              runn_item_get_kind (self->item) == RUNN_ITEM_STEP &&
                               runn_breakpoints_get (get_breakpoints (self), self->item) != NULL);
 }
 

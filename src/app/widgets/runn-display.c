@@ -172,6 +172,26 @@ runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data
   return factory;
 }
 
+void
+runn_add_part (GString *text, char *part_take)
+{
+  g_autofree char *part = part_take;
+  g_string_append_printf (text, "%s%s", text->len > 0 && *part != '\0' ? " · " : "", part);
+}
+
+char *
+runn_format_counts (guint failed, guint passed, guint skipped)
+{
+  GString *text = g_string_new (NULL);
+  if (failed > 0)
+    runn_add_part (text, g_strdup_printf (ngettext ("%u failed", "%u failed", failed), failed));
+  if (passed > 0)
+    runn_add_part (text, g_strdup_printf (ngettext ("%u passed", "%u passed", passed), passed));
+  if (skipped > 0)
+    runn_add_part (text, g_strdup_printf (ngettext ("%u skipped", "%u skipped", skipped), skipped));
+  return g_string_free (text, FALSE);
+}
+
 char *
 runn_format_elapsed (gint64 nanoseconds)
 {

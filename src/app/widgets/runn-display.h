@@ -35,6 +35,9 @@ void runn_shortcuts_add (GtkEventController *controller, const char *keys, const
 GtkListItemFactory *
 runn_list_factory_new (GCallback setup_cb, GCallback bind_cb, gpointer user_data);
 
+/* Adds to a line such as "1 failed · 4 passed", unless @part_take is empty. */
+void runn_add_part (GString *text, char *part_take);
+char *runn_format_counts (guint failed, guint passed, guint skipped);
 char *runn_format_elapsed (gint64 nanoseconds);
 /* Valid UTF-8 from at most @limit bytes, with … where it was cut. */
 char *runn_dup_shortened (const char *data, gsize length, gsize limit);
