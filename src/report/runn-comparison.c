@@ -55,10 +55,22 @@ is_near (double seconds, double now)
 
 static RunnValue *blur (const Ignorer *self, RunnValue *value);
 
+/* A request's path is a key. Keys that come to read the same are numbered, so that none is lost. */
+static RunnValue *
+blur_key (const Ignorer *self, RunnValue *key, guint *blurred_count)
+{
+  g_autoptr (RunnValue) blurred = blur (self, key);
+  const char *text = runn_value_get_string (blurred);
+  if (g_str_equal (text, runn_value_get_string (key)) || ++*blurred_count == 1)
+    return g_steal_pointer (&blurred);
+  return runn_value_new_string_take (g_strdup_printf ("%s (%u)", text, *blurred_count));
+}
+
 static RunnValue *
 blur_map (const Ignorer *self, RunnValue *map, gboolean has_headers)
 {
   g_auto (RunnBuilder) entries = RUNN_BUILDER_INIT;
+  guint blurred_count = 0;
   for (gsize i = 0; i < runn_value_get_length (map); i++)
     {
       RunnValue *key = runn_map_get_key (map, i);
@@ -68,7 +80,8 @@ blur_map (const Ignorer *self, RunnValue *map, gboolean has_headers)
           (has_headers && g_regex_match (self->header, name, 0, NULL)))
         continue;
       gboolean is_headers = runn_value_is (value, RUNN_VALUE_MAP) && g_str_equal (name, "headers");
-      runn_builder_put_entry (&entries, key,
+      g_autoptr (RunnValue) blurred = blur_key (self, key, &blurred_count);
+      runn_builder_put_entry (&entries, blurred,
                               is_headers ? blur_map (self, value, TRUE) : blur (self, value));
     }
   return runn_builder_end_map (&entries);
@@ -196,6 +209,21 @@ append_identity (GString *out, const RunnTrail *trail, RunnMask *mask)
 }
 
 static void
+append_step (GString *out, const RunnTrail *trail)
+{
+  const char *key = runn_value_get_string (trail->step->key);
+  g_autofree char *badge = NULL;
+  g_autofree char *line = NULL;
+  if (trail->step->desc == NULL && !trail->book->has_named_steps)
+    runn_step_summarize (trail->step, &badge, &line);
+  const char *name = trail->step->desc != NULL ? trail->step->desc : line;
+  if (name != NULL && *name != '\0')
+    g_string_append_printf (out, "%s (%s)", name, key);
+  else
+    g_string_append (out, key);
+}
+
+static void
 append_title (GString *out, const RunnTrail *trail)
 {
   if (trail->parent == NULL)
@@ -207,11 +235,8 @@ append_title (GString *out, const RunnTrail *trail)
   g_string_append (out, out->len > 0 ? " › " : "");
   if (trail->kind == RUNN_TRAIL_ROUND)
     g_string_append_printf (out, "Round %" G_GUINT64_FORMAT, trail->round);
-  else if (trail->step->desc != NULL)
-    g_string_append_printf (out, "%s (%s)", trail->step->desc,
-                            runn_value_get_string (trail->step->key));
   else
-    g_string_append_printf (out, "(%s)", runn_value_get_string (trail->step->key));
+    append_step (out, trail);
 }
 
 static RunnStepPair *

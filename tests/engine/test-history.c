@@ -91,12 +91,13 @@ test_pairs_steps (void)
 {
   assert_comparison ("steps: [test: 1 > 0, test: 2 > 0, test: 3 > 0]",
                      "steps: [test: 1 > 0, test: 4 > 0, test: 3 > 0, test: 5 > 0]",
-                     RUNN_COMPARE_EXACTLY, 1, "(0)= (1)+ (1)- (2)= (3)+");
+                     RUNN_COMPARE_EXACTLY, 1,
+                     "1 > 0 (0)= 4 > 0 (1)+ 2 > 0 (1)- 3 > 0 (2)= 5 > 0 (3)+");
   assert_comparison ("steps: {a: {loop: 2, include: {steps: {b: {test: true}}}}}",
                      "steps: {a: {loop: 2, include: {steps: {b: {test: parent.i == 0}}}}}",
                      RUNN_COMPARE_EXACTLY, 2,
-                     "(a) › Round 0 › (b)= (a) › Round 0= (a) › Round 1 › (b):outcome:problem "
-                     "(a) › Round 1:outcome (a):outcome");
+                     "a › Round 0 › b= a › Round 0= a › Round 1 › b:outcome:problem "
+                     "a › Round 1:outcome a:outcome");
 }
 
 #define ORDER_BOOK(age, total)                                                                     \
@@ -108,14 +109,13 @@ test_pairs_steps (void)
 static void
 test_ignores_ids_and_times (void)
 {
-  assert_comparison (
-      ORDER_BOOK ("9000", "1"), ORDER_BOOK ("0", "1"), RUNN_COMPARE_EXACTLY, 0,
-      "(a):request.query:current.rows[0].id:current.rows[0].at:current.rows[0].note");
+  assert_comparison (ORDER_BOOK ("9000", "1"), ORDER_BOOK ("0", "1"), RUNN_COMPARE_EXACTLY, 0,
+                     "a:request.query:current.rows[0].id:current.rows[0].at:current.rows[0].note");
   assert_comparison (ORDER_BOOK ("9000", "1"), ORDER_BOOK ("0", "1"),
-                     RUNN_COMPARE_IGNORING_IDS_AND_TIMES, -1, "(a)=");
+                     RUNN_COMPARE_IGNORING_IDS_AND_TIMES, -1, "a=");
   assert_comparison (ORDER_BOOK ("9000", "1"), ORDER_BOOK ("0", "2"),
                      RUNN_COMPARE_IGNORING_IDS_AND_TIMES, 0,
-                     "(a):request.query:current.rows[0].total");
+                     "a:request.query:current.rows[0].total");
 }
 
 int
