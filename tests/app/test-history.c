@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 
+#include "runn-compare-window.h"
 #include "runn-history-page.h"
 #include "runn-history.h"
 #include "runn-run-opener.h"
@@ -162,6 +163,32 @@ test_runbooks_outside_the_directory (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_opens_a_dropped_file (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "<é> & b.yml",
+              "\xef\xbb\xbfsteps:\r\n  good: {test: 'true'}\r\n  bad: {test: 1 == 2}");
+  run_cli (desk, ".", "--report 'run:l’été 100%.runn' *.yml");
+  g_autoptr (GFile) file = g_file_new_build_filename (desk->directory, "l’été 100%.runn", NULL);
+  g_auto (GValue) files = G_VALUE_INIT;
+  g_value_take_boxed (g_value_init (&files, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array (&file, 1));
+
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (desk->window));
+  gboolean is_taken = FALSE;
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+      if (GTK_IS_DROP_TARGET (controller))
+        g_signal_emit_by_name (controller, "drop", &files, 0.0, 0.0, &is_taken);
+    }
+  g_assert_true (is_taken);
+  await_replay (desk);
+  assert_status (desk, "<é> & b.yml:bad", FAILED);
+  g_assert_cmpuint (runn_item_get_line (desk_selected (desk)), ==, 3);
+  WAIT_UNTIL (desk_shows ("Run of <é> & b.yml"));
+}
+
+static void
 assert_refused (Desk *desk, const char *name, const char *cause)
 {
   open_file (desk, name);
@@ -183,6 +210,11 @@ test_refuses_bad_files (Desk *desk, gconstpointer unused)
   assert_refused (desk, "cut.runn", "is damaged");
   assert_refused (desk, "newer.runn", "is from a newer Runn Desk");
   assert_refused (desk, "text.runn", "is not a run file");
+
+  g_autofree char *good = g_build_filename (desk->directory, "a.runn", NULL);
+  g_autofree char *cut = g_build_filename (desk->directory, "cut.runn", NULL);
+  runn_compare_runs (GTK_WINDOW (desk->window), runn_window_get_settings (desk->window), good, cut);
+  WAIT_UNTIL (desk_shows ("Could Not Compare the Runs") && desk_shows ("is damaged"));
 }
 
 static RunnHistoryPage *
@@ -337,6 +369,7 @@ main (int argc, char **argv)
   desk_add_test ("/run-file/from-ci", test_opens_a_run_from_ci);
   desk_add_test ("/run-file/only-looks", test_recorded_run_only_looks);
   desk_add_test ("/run-file/outside-the-directory", test_runbooks_outside_the_directory);
+  desk_add_test ("/run-file/dropped", test_opens_a_dropped_file);
   desk_add_test ("/run-file/bad-files", test_refuses_bad_files);
   desk_add_test ("/history/lists-and-shows", test_lists_and_shows_runs);
   desk_add_test ("/history/unloadable-runbook", test_unloadable_runbook_fails_the_run);

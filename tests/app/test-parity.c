@@ -1,5 +1,7 @@
 #include "config.h"
 
+#include "runn-history.h"
+#include "runn-inspection.h"
 #include "runn-runner-kinds.h"
 #include "runn-suite.h"
 #include "support.h"
@@ -103,16 +105,17 @@ compare_runs (Desk *desk, RunnItem *file)
   desk_run (desk, "run");
   g_autofree char *in_window = describe_tree (runn_project_get_root (project), start);
 
-  start = g_get_real_time () * 1000;
   g_autoptr (GPtrArray) events =
       run_plainly (runn_project_get_directory (project), runn_item_get_path (file));
   g_autofree char *plain = describe_endings (events);
   g_assert_cmpstr (plain, !=, "");
   g_assert_cmpstr (in_window, ==, plain);
 
-  runn_run_model_replay (runn_project_get_run (project), runn_project_take_snapshot (project),
-                         events);
+  g_autoptr (GPtrArray) kept = runn_history_list (runn_project_get_directory (project));
+  g_autoptr (RunnPastRun) past = runn_past_run_open (((RunnRunInfo *) kept->pdata[0])->path, NULL);
+  runn_run_model_replay (runn_project_get_run (project), past);
   WAIT_UNTIL (!desk_is_running (desk));
+  g_assert_true (runn_event_is_recorded (runn_item_get_event (file)));
   g_autofree char *replayed = describe_tree (runn_project_get_root (project), start);
   g_assert_cmpstr (replayed, ==, plain);
 }
