@@ -30,7 +30,7 @@ runn_loader_new (const RunnLoaderOptions *options)
       g_canonicalize_filename (options->directory != NULL ? options->directory : ".", NULL);
   self->real_directory = runn_path_resolve_links (self->directory);
   self->environment = runn_loader_read_environment (
-      inherited != NULL ? (const char *const *) inherited : options->environment);
+      options->environment != NULL ? options->environment : (const char *const *) inherited);
   self->scopes = options->scopes;
   self->overlays =
       options->overlays != NULL ? g_strdupv ((GStrv) options->overlays) : g_new0 (char *, 1);

@@ -133,13 +133,17 @@ runn_holes_to_expression (const char *text)
   g_auto (RunnHole) hole = { 0 };
   while (*text != '\0')
     {
-      const char *end = runn_hole_find (text, &hole) ? hole.start : text + strlen (text);
+      gboolean has_hole = runn_hole_find (text, &hole);
       g_string_append (out, out->len > 0 ? " + " : "");
-      if (end > text)
-        append_string_literal (out, text, end - text);
-      else
-        append_operand (out, &hole);
-      text = end > text ? end : hole.end;
+      if (has_hole && hole.start == text)
+        {
+          append_operand (out, &hole);
+          text = hole.end;
+          continue;
+        }
+      gsize length = has_hole ? (gsize) (hole.start - text) : strlen (text);
+      append_string_literal (out, text, length);
+      text += length;
     }
   return g_string_free (out, FALSE);
 }

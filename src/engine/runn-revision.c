@@ -28,7 +28,7 @@ static RunnBook *
 load_again (RunnBookFrame *frame, const Revision *caller, RunnLoader *loader, GError **error)
 {
   RunnBook *old = frame->pass->book;
-  if (!old->is_inline)
+  if (!old->is_inline || caller == NULL)
     return (frame->start.caller == NULL ? runn_loader_load_root
                                         : runn_loader_load) (loader, old->path, error);
 

@@ -103,10 +103,10 @@ cut_piece (RunnSharer *self, GString *out, gsize from, Form form)
     {
       *slot = fresh;
       self->count++;
+      RunnValue *base = form.base != 0 ? runn_value_new_integer (form.base) : NULL;
+      RunnValue *start = form.base != 0 ? runn_value_new_integer (form.start) : NULL;
       runn_journal_add (self->journal, RUNN_TABLE_PIECES,
-                        RUNN_ROW (runn_value_new_integer (fresh.piece),
-                                  form.base != 0 ? runn_value_new_integer (form.base) : NULL,
-                                  form.base != 0 ? runn_value_new_integer (form.start) : NULL,
+                        RUNN_ROW (runn_value_new_integer (fresh.piece), base, start,
                                   runn_value_new_bytes (out->str + from, out->len - from),
                                   runn_value_new_integer (form.is_json)));
     }

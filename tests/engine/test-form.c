@@ -116,7 +116,7 @@ check_rows_read_back (RunnYaml *yaml, int step)
       g_autoptr (RunnForm) next = runn_form_new (changed, step);
       const RunnFormRow *same = runn_form_find_row (next, row->id);
       g_assert_cmpstr (same != NULL ? same->name : row->id, ==, name);
-      g_assert_cmpstr (same->text, ==, "é: '{{ x }}' #");
+      g_assert_cmpstr (same != NULL ? same->text : NULL, ==, "é: '{{ x }}' #");
     }
 }
 

@@ -120,10 +120,10 @@ static void
 test_depth (Fixture *fixture, gconstpointer data)
 {
   add_book (fixture, "a", "");
-  for (char name = 'b'; name <= 'l'; name++)
+  for (int name = 'b'; name <= 'l'; name++)
     {
       g_autofree char *needs = g_strdup_printf ("needs: {x: %c}", name - 1);
-      add_book (fixture, (char[]){ name, '\0' }, needs);
+      add_book (fixture, (char[]){ (char) name, '\0' }, needs);
       if (name == 'k')
         assert_plan (fixture, (RunnSelection){ .path_regex = "k" }, "a b c d e f g h i j k");
     }
