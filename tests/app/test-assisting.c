@@ -243,7 +243,7 @@ complete (Desk *desk, const char *keys, const char *offered, const char *expecte
   type_keys (desk, keys);
   GtkWidget *row = wait_for_widget (desk, "GtkSourceCompletionListBoxRow");
   WAIT_UNTIL (gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED);
-  g_assert_true (desk_shows (offered));
+  WAIT_UNTIL (desk_shows (offered));
   take_completion (desk, "Tab");
   g_assert_nonnull (strstr (get_text (desk), expected));
 }
