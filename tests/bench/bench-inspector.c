@@ -103,6 +103,17 @@ searched_cb (gboolean *is_done, guint count)
 
 /* Each frame shows rows that the one before did not. */
 static void
+scroll_through (GtkWidget *rows)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (rows));
+  for (int i = SCROLL_FRAMES; i >= 0; i--)
+    {
+      gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * i / SCROLL_FRAMES);
+      wait_for_frames (1);
+    }
+}
+
+static void
 measure_view (GtkWidget *viewer, const char *name)
 {
   g_autofree char *opening = g_strconcat (name, " open", NULL);
@@ -113,12 +124,7 @@ measure_view (GtkWidget *viewer, const char *name)
               find (rows, GTK_TYPE_LABEL) != NULL);
   report (opening);
 
-  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (rows));
-  for (int i = SCROLL_FRAMES; i >= 0; i--)
-    {
-      gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll) * i / SCROLL_FRAMES);
-      wait_for_frames (1);
-    }
+  scroll_through (rows);
   report (scrolling);
 
   gboolean is_done = FALSE;
@@ -127,6 +133,20 @@ measure_view (GtkWidget *viewer, const char *name)
   WAIT_UNTIL (is_done);
   g_signal_handler_disconnect (rows, handler);
   report (searching);
+}
+
+static void
+run (Desk *desk, const char *runbook)
+{
+  desk_write (desk, "a.yml", runbook);
+  desk_open (desk);
+  desk_select (desk, "a.yml:get");
+  desk_document (desk);
+  gtk_widget_add_tick_callback (GTK_WIDGET (desk->window), tick_cb, NULL, NULL);
+  wait_for_frames (30);
+
+  begin ();
+  desk_run (desk, "run");
 }
 
 static void
@@ -139,15 +159,7 @@ measure (Desk *desk, GString *body_take, const char *const *views)
   g_print ("%.0f MB\n", (double) body_take->len / 1e6);
   g_clear_pointer (&reply, g_bytes_unref);
   reply = g_string_free_to_bytes (body_take);
-  desk_write (desk, "a.yml", runbook);
-  desk_open (desk);
-  desk_select (desk, "a.yml:get");
-  desk_document (desk);
-  gtk_widget_add_tick_callback (GTK_WIDGET (desk->window), tick_cb, NULL, NULL);
-  wait_for_frames (30);
-
-  begin ();
-  desk_run (desk, "run");
+  run (desk, runbook);
   WAIT_UNTIL (desk_shows ("SHA-256"));
   GtkWidget *viewer = find (GTK_WIDGET (desk->window), g_type_from_name ("RunnViewer"));
   g_autoptr (GtkSelectionModel) pages =
@@ -181,6 +193,32 @@ measure_line (Desk *desk, gconstpointer unused)
 }
 
 static void
+measure_rounds (Desk *desk, gconstpointer unused)
+{
+  run (desk, "steps:\n  get: {loop: 10000, bind: {n: i}}\n");
+  desk_activate (desk, "bottom-page::timeline");
+  desk_activate (desk, "inspect::rounds");
+  WAIT_UNTIL (desk_shows ("Rounds"));
+  report ("10,000 rounds");
+  scroll_through (find (desk_widget ("RunnInspector"), RUNN_TYPE_ROWS));
+  report ("rounds scroll");
+}
+
+static void
+measure_table (Desk *desk, gconstpointer unused)
+{
+  run (
+      desk,
+      "runners: {db: 'sqlite://:memory:'}\nsteps:\n  get:\n    db:\n      query: >\n"
+      "        WITH RECURSIVE n(a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM n LIMIT 10000)\n"
+      "        SELECT a, a * 2 b, a * 3 c, 'x' || a d, 'y' || a e, 'z' || a f, -a g, 0 h FROM n\n");
+  WAIT_UNTIL (desk_shows ("10000 rows"));
+  report ("table open");
+  scroll_through (desk_widget ("GtkColumnView"));
+  report ("table scroll");
+}
+
+static void
 answer_cb (SoupServer *server,
            SoupServerMessage *message,
            const char *path,
@@ -206,5 +244,7 @@ main (int argc, char **argv)
   g_slist_free_full (uris, (GDestroyNotify) g_uri_unref);
   desk_add_test ("/json", measure_json);
   desk_add_test ("/line", measure_line);
+  desk_add_test ("/rounds", measure_rounds);
+  desk_add_test ("/table", measure_table);
   return desk_run_tests ();
 }

@@ -115,9 +115,10 @@ open_branch (Branch *parent, guint index)
 static void
 close_branch (Branch *branch)
 {
+  GPtrArray *siblings = branch->parent->branches;
   for (Branch *parent = branch->parent; parent != NULL; parent = parent->parent)
     parent->row_count -= branch->row_count;
-  g_ptr_array_remove (branch->parent->branches, branch);
+  g_ptr_array_remove (siblings, branch);
 }
 
 static guint
