@@ -119,6 +119,15 @@ runn_editor_page_go_to (RunnEditorPage *self, guint line, guint column)
 static gboolean
 measure_lines_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
 {
+  GtkTextView *text_view = GTK_TEXT_VIEW (view);
+  GdkRectangle visible;
+  GtkTextIter start, end;
+  gtk_text_view_get_visible_rect (text_view, &visible);
+  gtk_text_view_get_line_at_y (text_view, &start, visible.y, NULL);
+  gtk_text_view_get_line_at_y (text_view, &end, visible.y + visible.height, NULL);
+  gtk_text_iter_forward_lines (&end, 2);
+  gtk_source_buffer_ensure_highlight (GTK_SOURCE_BUFFER (gtk_text_iter_get_buffer (&end)), &start,
+                                      &end);
   g_signal_emit_by_name (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)), "value-changed");
   return G_SOURCE_REMOVE;
 }
@@ -130,14 +139,14 @@ runn_editor_page_measure_lines (RunnEditorPage *self)
     gtk_widget_add_tick_callback (GTK_WIDGET (self->view), measure_lines_cb, NULL, NULL);
 }
 
-/* Left alone, the view may measure a new line while painting, too late for its scroll bars.
- */
+/* Left alone, the view may colour and measure a changed line while painting, too late for its
+ * scroll bars. */
 static void
 edited_cb (RunnEditorPage *self)
 {
   int line_count = gtk_text_buffer_get_line_count (self->buffer);
   /* After a larger change it would lose its place, among lines that have no height yet. */
-  if (ABS (line_count - self->line_count) == 1 && gtk_widget_has_focus (GTK_WIDGET (self->view)) &&
+  if (ABS (line_count - self->line_count) <= 1 && gtk_widget_get_mapped (GTK_WIDGET (self->view)) &&
       runn_document_get_state (self->document) != RUNN_DOCUMENT_LOADING)
     runn_editor_page_measure_lines (self);
   self->line_count = line_count;
