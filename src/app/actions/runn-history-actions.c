@@ -129,7 +129,9 @@ save_run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 show_run_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  runn_open_run_file (window, get_choice (window).run->path);
+  const RunnRunInfo *run = get_choice (window).run;
+  g_return_if_fail (run != NULL);
+  runn_open_run_file (window, run->path);
 }
 
 static void
@@ -142,6 +144,7 @@ static void
 compare_runs_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   Choice choice = get_choice (window);
+  g_return_if_fail (choice.pair[0] != NULL && choice.pair[1] != NULL);
   compare (window, choice.pair[0]->path, choice.pair[1]->path);
 }
 
