@@ -16,8 +16,7 @@ subdir('convert')
 subdir('report')
 subdir('vcs')
 
-# Only `runn-cli run --attach` needs it.
-edit_dep = dependency('libedit', required: false)
+edit_dep = dependency('libedit', required: get_option('attach'))
 if edit_dep.found()
   module_recipes += {
     'editline': {

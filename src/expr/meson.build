@@ -51,6 +51,7 @@ engine_parts += static_library(
   dependencies: [expr_dep, math_dep],
 )
 
-module_recipes += {
-  'jq': {'sources': files('jq/runn-jq.c'), 'dependencies': [expr_dep, cc.find_library('jq')]},
-}
+jq_dep = cc.find_library('jq', required: get_option('jq'))
+if jq_dep.found()
+  module_recipes += {'jq': {'sources': files('jq/runn-jq.c'), 'dependencies': [expr_dep, jq_dep]}}
+endif

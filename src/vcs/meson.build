@@ -10,9 +10,12 @@ engine_parts += static_library(
   dependencies: [vcs_dep],
 )
 
-module_recipes += {
-  'git': {
-    'sources': files('runn-git-changes.c', 'runn-git-export.c'),
-    'dependencies': [vcs_dep, dependency('libgit2', version: '>= 1.5')],
-  },
-}
+git_dep = dependency('libgit2', version: '>= 1.5', required: get_option('git'))
+if git_dep.found()
+  module_recipes += {
+    'git': {
+      'sources': files('runn-git-changes.c', 'runn-git-export.c'),
+      'dependencies': [vcs_dep, git_dep],
+    },
+  }
+endif
