@@ -25,6 +25,7 @@ book_frame_clear (gpointer data)
 {
   RunnBookFrame *self = data;
   g_array_unref (self->marks);
+  g_array_unref (self->to_skip);
   runn_pass_unref (self->pass);
   g_clear_pointer (&self->start.parent, runn_value_unref);
   g_clear_pointer (&self->start.parent_at_load, runn_value_unref);
@@ -62,6 +63,7 @@ begin_pass (RunnBookFrame *self, RunnTrail *trail, RunnValue *vars)
   self->frame.view = (RunnView){ .pass = pass };
   self->pass = pass;
   g_array_set_size (self->marks, 0);
+  g_array_set_size (self->to_skip, 0);
   self->has_begun_deferred = FALSE;
   self->next_step = 0;
   self->deferred_before = pass->root->deferred->len;
@@ -79,6 +81,7 @@ runn_book_frame_push (RunnRun *run, const RunnBookStart *start)
   RunnBookFrame *self = runn_run_push (run, sizeof (RunnBookFrame), trail, start->cancellable,
                                        start_book, book_frame_clear);
   self->marks = runn_marks_new ();
+  self->to_skip = g_array_new (FALSE, FALSE, sizeof (RunnDeferred));
   self->start = *start;
   self->start.parent = runn_value_ref_if_set (start->parent);
   self->start.parent_at_load = runn_value_ref_if_set (start->parent_at_load);
@@ -286,6 +289,30 @@ take_step_outcome (RunnBookFrame *self)
   return runn_debugger_pause_on_failure (self, step);
 }
 
+static gboolean
+is_to_be_skipped (RunnBookFrame *self, RunnPass *pass, const RunnStep *step)
+{
+  for (guint i = 0; i < self->to_skip->len; i++)
+    if (g_array_index (self->to_skip, RunnDeferred, i).pass == pass &&
+        g_array_index (self->to_skip, RunnDeferred, i).index == step->index)
+      return TRUE;
+  return FALSE;
+}
+
+void
+runn_book_frame_pass_over (RunnBookFrame *self, guint index)
+{
+  for (; self->next_step < index; self->next_step++)
+    {
+      const RunnStep *step = self->pass->book->steps->pdata[self->next_step];
+      if (!step->defer)
+        continue;
+      RunnDeferred deferred = { runn_pass_ref (self->pass), step->index };
+      g_array_append_val (self->pass->root->deferred, deferred);
+      runn_pass_record (self->pass, step, runn_value_empty_map ());
+    }
+}
+
 /* Starts a step; or skips it, as it @is_left_out or the debugger wants. */
 static RunnProgress
 take_step (RunnBookFrame *self,
@@ -296,12 +323,12 @@ take_step (RunnBookFrame *self,
 {
   g_autoptr (RunnTrail) trail = runn_step_new_trail (pass, step);
   runn_book_frame_mark (self, pass, trail);
-  if (is_left_out || self->skips_next)
+  if (is_left_out || is_to_be_skipped (self, pass, step))
     runn_step_skip (&self->frame, pass, trail,
                     is_left_out ? RUNN_SKIP_NOT_REACHED : RUNN_SKIP_CONDITION);
   else
     runn_step_frame_push (self->frame.run, pass, trail, cancellable);
-  self->has_paused = self->skips_next = FALSE;
+  self->has_paused = FALSE;
   return RUNN_GO_ON;
 }
 
@@ -316,17 +343,16 @@ run_step (RunnFrame *frame)
     {
       if (runn_debugger_hold (self))
         return RUNN_GO_ON;
-      self->has_paused = self->skips_next = FALSE;
+      self->has_paused = FALSE;
       self->has_begun_deferred = TRUE;
       return runn_frame_go_to (frame, run_deferred_step);
     }
 
   const RunnStep *step = pass->book->steps->pdata[self->next_step];
-  if (step->defer && frame->run->rewind.frame == NULL)
+  gboolean is_skipped = is_to_be_skipped (self, pass, step);
+  if (step->defer && !is_skipped && frame->run->rewind.frame == NULL)
     {
-      RunnDeferred deferred = { runn_pass_ref (pass), self->next_step++ };
-      g_array_append_val (pass->root->deferred, deferred);
-      runn_pass_record (pass, step, runn_value_empty_map ());
+      runn_book_frame_pass_over (self, self->next_step + 1);
       return RUNN_GO_ON;
     }
 
@@ -336,7 +362,7 @@ run_step (RunnFrame *frame)
   gboolean is_left_out =
       is_stopped || self->has_quit ||
       (frame->outcome == RUNN_OUTCOME_FAILURE && !pass->switches.force && !step->force);
-  if (!is_left_out && runn_debugger_pause_before_step (self, pass, step))
+  if (!is_left_out && !is_skipped && runn_debugger_pause_before_step (self, pass, step))
     return RUNN_GO_ON;
   self->next_step++;
   return take_step (self, pass, step, is_left_out, frame->cancellable);
@@ -360,7 +386,7 @@ run_deferred_step (RunnFrame *frame)
   const RunnDeferred *last = &g_array_index (queue, RunnDeferred, queue->len - 1);
   g_autoptr (RunnPass) pass = runn_pass_ref (last->pass);
   const RunnStep *step = pass->book->steps->pdata[last->index];
-  if (runn_debugger_pause_before_step (self, pass, step))
+  if (!is_to_be_skipped (self, pass, step) && runn_debugger_pause_before_step (self, pass, step))
     return RUNN_GO_ON;
   g_array_set_size (queue, queue->len - 1);
   return take_step (self, pass, step, FALSE, pass->suite->abandon);

@@ -54,7 +54,7 @@ struct _RunnBookFrame
   /* For a debugger. */
   GArray *marks;       /* of the present pass */
   gboolean has_paused; /* before the coming step */
-  gboolean skips_next;
+  GArray *to_skip;     /* RunnDeferred, whose passes it does not own */
   gboolean has_begun_deferred;
 };
 
@@ -72,6 +72,10 @@ GArray *runn_marks_new (void);
 void runn_book_frame_mark (RunnBookFrame *self, RunnPass *pass, RunnTrail *trail);
 /* The step that it started last, in the present text; NULL if that no longer has it. */
 const RunnStep *runn_book_frame_get_running_step (RunnBookFrame *self);
+/* That step counts as skipped when its turn comes. */
+void runn_book_frame_plan_skip (RunnBookFrame *self, RunnPass *pass, guint index);
+/* Moves on to the step at @index, and of those on the way only queues the deferred ones. */
+void runn_book_frame_pass_over (RunnBookFrame *self, guint index);
 /* Carries out the run's rewind. */
 void runn_book_frame_rewind (RunnBookFrame *self);
 

@@ -39,7 +39,7 @@ typedef enum
   RUNN_DEBUG_RETRY,    /* the failed step again, with the names and cookies that it started with */
   RUNN_DEBUG_SKIP,     /* the failed step, or the next one, counts as skipped */
   RUNN_DEBUG_RUN_FROM, /* like a retry, of the earlier step at @file and @line */
-  RUNN_DEBUG_CLEAN_UP, /* at the end: goes to the deferred steps, past any that were added */
+  RUNN_DEBUG_CLEAN_UP, /* at the end: goes to the deferred steps, past others that were added */
   RUNN_DEBUG_QUIT,     /* skips all that is left but for deferred steps */
 
   /* These leave it paused, and PAUSED comes again after them. Their steps' trails have is_sent. */

@@ -48,6 +48,13 @@ runn_book_frame_get_running_step (RunnBookFrame *self)
   return mark->is_gone ? NULL : mark->pass->book->steps->pdata[mark->index];
 }
 
+void
+runn_book_frame_plan_skip (RunnBookFrame *self, RunnPass *pass, guint index)
+{
+  RunnDeferred step = { pass, index };
+  g_array_append_val (self->to_skip, step);
+}
+
 /* What included runbooks deferred stays, as it cleans up after what they really did. */
 static void
 undo_steps (RunnPass *pass, guint from)
@@ -80,13 +87,13 @@ go_back (RunnBookFrame *self, const RunnRewind *rewind)
   runn_frame_forget_outcome (&self->frame);
   if (mark->failure != NULL)
     runn_frame_fail_with (&self->frame, runn_finding_ref (mark->failure));
-  self->skips_next = rewind->skips && !mark->is_gone;
+  if (rewind->skips && !mark->is_gone)
+    runn_book_frame_plan_skip (self, pass, mark->index);
+  self->has_paused = rewind->from != NULL || (!rewind->skips && !mark->is_gone);
 
   if (!mark->is_deferred)
     {
-      self->next_step = rewind->from != NULL ? rewind->from->index
-                        : self->skips_next   ? mark->index
-                                             : mark->resume_at;
+      self->next_step = rewind->from != NULL ? rewind->from->index : mark->resume_at;
       undo_steps (pass, self->next_step);
     }
   else if (!mark->is_gone)
@@ -103,6 +110,8 @@ runn_book_frame_rewind (RunnBookFrame *self)
   RunnRewind rewind = self->frame.run->rewind;
   self->frame.run->rewind = (RunnRewind){ 0 };
   self->has_paused = TRUE;
+  if (rewind.from != NULL)
+    g_array_set_size (self->to_skip, 0);
   if (rewind.mark < self->marks->len)
     {
       go_back (self, &rewind);

@@ -5,6 +5,7 @@
 #include "runn-bindings.h"
 #include "runn-error.h"
 #include "runn-step-frame.h"
+#include "runn-step-matching.h"
 #include "runn-vars.h"
 
 /* A frame that does nothing but take the debugger's commands. */
@@ -47,6 +48,7 @@ runn_pause_push (RunnRun *run,
   self->finding = finding == NULL ? NULL : runn_finding_ref (finding);
   self->book = book;
   self->frame.view = runn_view_hold (view);
+  runn_run_hold_timeouts (run, TRUE);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->debugger->mutex);
   self->debugger->is_interrupted = FALSE;
@@ -83,7 +85,9 @@ find_step (PauseFrame *self, const RunnDebugCommand *command, const RunnStep **s
 static gboolean
 is_within_step (PauseFrame *self)
 {
-  return self->reason == RUNN_PAUSE_FAILURE || self->frame.trail->kind == RUNN_TRAIL_ROUND;
+  const RunnTrail *trail = self->frame.trail;
+  return self->reason == RUNN_PAUSE_FAILURE ||
+         (trail->kind == RUNN_TRAIL_ROUND && trail->step != NULL);
 }
 
 static gboolean
@@ -94,10 +98,17 @@ plan_repeat (PauseFrame *self, gboolean skips, GError **error)
   if (step == NULL || (!skips && !is_within_step (self)))
     return refuse (error, skips ? "there is no step left to skip" : "no step has failed here");
 
-  if (!is_within_step (self))
-    book->skips_next = TRUE;
-  else
-    self->frame.run->rewind = (RunnRewind){ book, book->marks->len - 1, skips, NULL };
+  if (is_within_step (self))
+    {
+      self->frame.run->rewind = (RunnRewind){ book, book->marks->len - 1, skips, NULL };
+      return TRUE;
+    }
+
+  RunnPass *pass = self->frame.view.pass;
+  step = runn_book_find_again (self->frame.trail->book, step, pass->book);
+  if (step != NULL)
+    runn_book_frame_plan_skip (book, pass, step->index);
+  book->has_paused = FALSE;
   return TRUE;
 }
 
@@ -136,7 +147,7 @@ plan_movement (PauseFrame *self, const RunnDebugCommand *command, GError **error
     return refuse (error, "the run is not at its end");
 
   if (kind == RUNN_DEBUG_CLEAN_UP)
-    self->book->next_step = self->book->pass->book->steps->len;
+    runn_book_frame_pass_over (self->book, self->book->pass->book->steps->len);
   run->suite->is_quitting = kind == RUNN_DEBUG_QUIT;
   run->failure_pauses += self->reason == RUNN_PAUSE_FAILURE && run->rewind.frame == NULL;
   runn_debugger_set_movement (self->debugger, command->then_pauses ? RUNN_DEBUG_STEP_NEXT : kind,
@@ -257,7 +268,7 @@ begin_sending (PauseFrame *self, const RunnDebugCommand *command, GError **error
   if (self->reason == RUNN_PAUSE_END && !is_text && step->index >= book->next_step && !step->defer)
     {
       runn_book_frame_mark (book, book->pass, self->frame.run->top->trail);
-      book->next_step = step->index + 1;
+      runn_book_frame_pass_over (book, step->index + 1);
     }
   return TRUE;
 }
@@ -265,6 +276,7 @@ begin_sending (PauseFrame *self, const RunnDebugCommand *command, GError **error
 static RunnProgress
 leave (PauseFrame *self)
 {
+  runn_run_hold_timeouts (self->frame.run, FALSE);
   runn_frame_emit (&self->frame, (RunnEvent){ .kind = RUNN_EVENT_RESUMED });
   if (self->task != NULL)
     answer (self, NULL);

@@ -77,6 +77,14 @@ step_frame_clear (gpointer data)
   runn_pass_unref (self->pass);
 }
 
+RunnStepFrame *
+runn_frame_find_step (RunnFrame *frame)
+{
+  while (frame != NULL && frame->clear != step_frame_clear)
+    frame = frame->below;
+  return (RunnStepFrame *) frame;
+}
+
 /* A step that the debugger's console gave is in no runbook, and so comes after every record. */
 static gboolean
 is_stray (RunnStepFrame *self)
@@ -84,9 +92,8 @@ is_stray (RunnStepFrame *self)
   return self->frame.trail->is_sent && self->frame.trail->book != self->pass->book;
 }
 
-/* Its place in the runbook's present text, which may have been revised since it started. */
-static const RunnStep *
-get_present_step (RunnStepFrame *self)
+const RunnStep *
+runn_step_frame_get_present_step (RunnStepFrame *self)
 {
   if (self->frame.trail->book == self->pass->book)
     return self->step;
@@ -100,7 +107,7 @@ static void
 set_previous (RunnStepFrame *self, gssize distance)
 {
   gboolean is_deferred = self->step->defer;
-  const RunnStep *step = get_present_step (self);
+  const RunnStep *step = runn_step_frame_get_present_step (self);
   gssize index = step != NULL ? (gssize) step->index - distance
                               : (gssize) runn_value_get_length (self->pass->store.steps) - 1;
   runn_value_replace (&self->previous, runn_value_ref (runn_pass_get_previous (
@@ -140,7 +147,7 @@ runn_step_frame_push_sent (RunnRun *run,
 void
 runn_step_frame_set_record (RunnStepFrame *self, RunnValue *record_take)
 {
-  const RunnStep *step = get_present_step (self);
+  const RunnStep *step = runn_step_frame_get_present_step (self);
   runn_value_replace (&self->exchange.record, record_take);
   if (step != NULL)
     runn_pass_record (self->pass, step, record_take);
@@ -259,6 +266,21 @@ start_deadline (RunnStepFrame *self)
   self->deadline = g_timeout_source_new (MIN ((self->step->timeout + 999999) / 1000000, G_MAXUINT));
   g_source_set_callback (self->deadline, deadline_cb, self, NULL);
   g_source_attach (self->deadline, self->pass->suite->context);
+}
+
+void
+runn_run_hold_timeouts (RunnRun *run, gboolean holds)
+{
+  gint64 now = g_get_monotonic_time ();
+  for (RunnStepFrame *step = runn_frame_find_step (run->top); step != NULL;
+       step = runn_frame_find_step (step->frame.below))
+    {
+      if (step->deadline == NULL || g_source_is_destroyed (step->deadline))
+        continue;
+      if (holds)
+        step->time_left = g_source_get_ready_time (step->deadline) - now;
+      g_source_set_ready_time (step->deadline, holds ? -1 : now + step->time_left);
+    }
 }
 
 static RunnProgress

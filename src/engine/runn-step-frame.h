@@ -31,6 +31,7 @@ struct _RunnStepFrame
   RunnValue *round_index;
   RunnValue *previous;
   GSource *deadline;
+  gint64 time_left;    /* while the deadline is held */
   GCancellable *outer; /* the cancellable that a step with a timeout follows */
   gulong outer_handler;
   gboolean has_timed_out;
@@ -59,6 +60,13 @@ void runn_step_frame_push_sent (RunnRun *run,
                                 RunnBook *book,
                                 const RunnStep *step,
                                 GCancellable *cancellable);
+/* @frame if it is a step's, or else the nearest such below it. Nullable. */
+RunnStepFrame *runn_frame_find_step (RunnFrame *frame);
+/* Its step in the runbook's present text, which may have been revised since it started. NULL if
+ * that does not have it. */
+const RunnStep *runn_step_frame_get_present_step (RunnStepFrame *self);
+/* Stops the clocks of the timeouts of all running steps, or lets them go on. */
+void runn_run_hold_timeouts (RunnRun *run, gboolean holds);
 /* Records and reports a step that does not run. */
 void runn_step_skip (RunnFrame *book_frame, RunnPass *pass, RunnTrail *trail, RunnSkip skip);
 

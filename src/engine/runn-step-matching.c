@@ -196,3 +196,10 @@ runn_book_match_steps (const RunnBook *before, guint count, const RunnBook *afte
       "steps that have already run are now in another order; undo that, or start the run again");
   return NULL;
 }
+
+const RunnStep *
+runn_book_find_again (const RunnBook *before, const RunnStep *step, const RunnBook *after)
+{
+  g_autofree int *matches = runn_book_match_steps (before, 0, after, NULL);
+  return matches[step->index] == UNMATCHED ? NULL : after->steps->pdata[matches[step->index]];
+}

@@ -19,5 +19,8 @@ int *runn_prints_match (const GArray *before, const GArray *after);
 /* The same, but fails if the first @count steps have changed their order. */
 int *
 runn_book_match_steps (const RunnBook *before, guint count, const RunnBook *after, GError **error);
+/* What @step of @before is in @after; NULL if it is gone. */
+const RunnStep *
+runn_book_find_again (const RunnBook *before, const RunnStep *step, const RunnBook *after);
 
 G_END_DECLS
