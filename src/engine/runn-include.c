@@ -189,14 +189,23 @@ fetched_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   runn_run_resume (self->frame.run);
 }
 
+static gboolean
+is_inline_include (const RunnStep *step)
+{
+  return step != NULL && step->include != NULL && step->include->book != NULL;
+}
+
 RunnProgress
 runn_step_frame_include (RunnFrame *frame)
 {
   RunnStepFrame *self = (RunnStepFrame *) frame;
   if (self->included != NULL)
     return runn_frame_go_to (frame, start_include);
-  if (self->step->include != NULL && self->step->include->book != NULL)
-    return take_loaded (self, runn_book_ref (self->step->include->book), NULL);
+  const RunnStep *present = runn_step_frame_get_present_step (self);
+  if (is_inline_include (self->step))
+    return take_loaded (
+        self, runn_book_ref ((is_inline_include (present) ? present : self->step)->include->book),
+        NULL);
 
   if (runn_loader_may_fetch (self->pass->suite->loader, self->pass->book, get_reference (self)))
     {
@@ -239,11 +248,13 @@ runn_step_frame_note_callers_secrets (RunnStepFrame *self)
       RunnStore *store = &caller->pass->store;
       g_auto (RunnStore) real = { 0 };
       runn_store_assign (&real, store);
-      runn_records_set (&store->steps, caller->step->index, caller->step->key, record);
+      const RunnStep *present = runn_step_frame_get_present_step (caller);
+      if (present != NULL)
+        runn_records_set (&store->steps, present->index, present->key, record);
 
       RunnView view = caller->frame.view;
       view.current = record;
-      runn_view_foresee_names (&view, caller->step);
+      runn_view_foresee_names (&view, present != NULL ? present : caller->step);
       runn_view_note_secrets (&view);
       runn_value_replace (&record, runn_pass_to_record (caller->pass));
       runn_store_assign (store, &real);

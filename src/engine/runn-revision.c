@@ -2,13 +2,15 @@
 
 #include "runn-debugger-private.h"
 
+#include "runn-step-frame.h"
 #include "runn-step-matching.h"
 #include "runn-vars.h"
 
-/* What is to become of one running runbook. */
+/* What is to become of one running runbook, or of one that has ended and left deferred steps. */
 typedef struct
 {
-  RunnBookFrame *frame;
+  RunnPass *pass;
+  RunnBookFrame *frame; /* that takes its steps */
   RunnBook *book;
   int *matches;
   RunnValue *vars;
@@ -23,49 +25,92 @@ revision_clear (gpointer data)
   g_free (revision->matches);
 }
 
-/* @caller is the revision of the runbook below, if any. */
-static RunnBook *
-load_again (RunnBookFrame *frame, const Revision *caller, RunnLoader *loader, GError **error)
+static const RunnTrail *
+find_book_trail (const RunnTrail *trail)
 {
-  RunnBook *old = frame->pass->book;
-  if (!old->is_inline || caller == NULL)
-    return (frame->start.caller == NULL ? runn_loader_load_root
-                                        : runn_loader_load) (loader, old->path, error);
+  while (trail->kind != RUNN_TRAIL_BOOK)
+    trail = trail->parent;
+  return trail;
+}
 
-  GPtrArray *steps = caller->frame->pass->book->steps;
-  for (guint i = 0; i < steps->len; i++)
+/* The present text of @old, which the runbook of @trail is or was revised to. */
+static RunnBook *
+load_again (const RunnTrail *trail, RunnBook *old, RunnLoader *loader, GError **error)
+{
+  const RunnTrail *including = find_book_trail (trail)->parent;
+  if (!old->is_inline || including == NULL)
+    return (including == NULL ? runn_loader_load_root : runn_loader_load) (loader, old->path,
+                                                                           error);
+  if (including->is_ad_hoc)
+    return runn_book_ref (old);
+
+  g_autoptr (RunnBook) caller = load_again (including, including->book, loader, error);
+  if (caller == NULL)
+    return NULL;
+  const RunnStep *step = runn_book_find_again (including->book, including->step, caller);
+  /* If the step that holds it is gone, what is running of it goes on as it was. */
+  gboolean is_there = step != NULL && step->include != NULL && step->include->book != NULL;
+  return runn_book_ref (is_there ? step->include->book : old);
+}
+
+/* Whether the including step or an option sets that var. */
+static gboolean
+is_given (RunnPass *pass, const char *name)
+{
+  const RunnTrail *including = find_book_trail (pass->trail)->parent;
+  if (pass->parent != NULL)
+    return including->step->include != NULL &&
+           runn_yaml_node_get (including->step->include->vars.node, name) != NULL;
+
+  RunnValue *options = pass->suite->options.vars;
+  for (gsize i = 0; i < runn_value_get_length (options); i++)
     {
-      const RunnInclude *before = ((RunnStep *) steps->pdata[i])->include;
-      const RunnInclude *after =
-          caller->matches[i] < 0
-              ? NULL
-              : ((RunnStep *) caller->book->steps->pdata[caller->matches[i]])->include;
-      if (before != NULL && before->book == old && after != NULL && after->book != NULL)
-        return runn_book_ref (after->book);
+      const char *path = runn_value_get_string (runn_list_get (runn_list_get (options, i), 0));
+      if (g_str_has_prefix (path, name) && strcspn (path, ".") == strlen (name))
+        return TRUE;
     }
-  /* The step that holds it is gone, and what is running of it goes on as it was. */
-  return runn_book_ref (old);
+  return FALSE;
+}
+
+static RunnValue *
+drop_removed_vars (RunnPass *pass, const RunnBook *book)
+{
+  g_auto (RunnBuilder) kept = RUNN_BUILDER_INIT;
+  for (gsize i = 0; i < runn_value_get_length (pass->store.vars); i++)
+    {
+      RunnValue *name = runn_map_get_key (pass->store.vars, i);
+      if (runn_map_lookup (pass->book->vars, name) == NULL ||
+          runn_map_lookup (book->vars, name) != NULL ||
+          is_given (pass, runn_value_get_string (name)))
+        runn_builder_put_entry (&kept, name,
+                                runn_value_ref (runn_map_get_value (pass->store.vars, i)));
+    }
+  return runn_builder_end_map (&kept);
 }
 
 /* Only the vars whose text has changed, so that those set by a caller, an option or hand stay. */
 static RunnValue *
-revise_vars (RunnBookFrame *frame, RunnBook *book, RunnLoader *loader, GError **error)
+revise_vars (const Revision *revision, RunnLoader *loader, GError **error)
 {
+  RunnPass *pass = revision->pass;
+  RunnBook *book = revision->book;
   g_auto (RunnBuilder) builder = RUNN_BUILDER_INIT;
   for (gsize i = 0; i < runn_value_get_length (book->vars); i++)
     {
-      RunnValue *old = runn_map_lookup (frame->pass->book->vars, runn_map_get_key (book->vars, i));
+      RunnValue *old = runn_map_lookup (pass->book->vars, runn_map_get_key (book->vars, i));
       if (old == NULL || !runn_value_equal (old, runn_map_get_value (book->vars, i)))
         runn_builder_put_entry (&builder, runn_map_get_key (book->vars, i),
                                 runn_value_ref (runn_map_get_value (book->vars, i)));
     }
   g_autoptr (RunnValue) changed = runn_builder_end_map (&builder);
 
-  if (frame->start.caller != NULL)
+  if (pass->parent != NULL)
     {
       g_autoptr (RunnTemplate) template = runn_template_new (changed, RUNN_TEMPLATE_TREE);
-      RunnView view = { .pass = frame->pass,
-                        .parent = frame->start.parent_at_load,
+      RunnView view = { .pass = pass,
+                        .parent = pass == revision->frame->pass
+                                      ? revision->frame->start.parent_at_load
+                                      : NULL,
                         .hides_store = TRUE };
       g_auto (RunnEval) eval = runn_view_new_eval (&view);
       runn_value_replace (
@@ -76,25 +121,26 @@ revise_vars (RunnBookFrame *frame, RunnBook *book, RunnLoader *loader, GError **
       changed == NULL
           ? NULL
           : runn_vars_read_files (changed, loader, book->directory, NULL, &book->vars_tree, error);
-  return read == NULL ? NULL : runn_vars_with_all (frame->pass->store.vars, read);
+  g_autoptr (RunnValue) kept = drop_removed_vars (pass, book);
+  return read == NULL ? NULL : runn_vars_with_all (kept, read);
 }
 
 static gboolean
-prepare (RunnBookFrame *frame, GArray *revisions, RunnLoader *loader, GError **error)
+prepare (RunnPass *pass,
+         RunnBookFrame *frame,
+         GArray *revisions,
+         RunnLoader *loader,
+         GError **error)
 {
-  RunnBookFrame *below = runn_frame_find_book (frame->frame.below);
-  if (below != NULL && !prepare (below, revisions, loader, error))
-    return FALSE;
-
-  Revision revision = { .frame = frame };
-  revision.book = load_again (
-      frame, below == NULL ? NULL : &g_array_index (revisions, Revision, revisions->len - 1),
-      loader, error);
+  Revision revision = { .pass = pass, .frame = frame };
+  /* A runbook that an included one needs is a root too. */
+  revision.book = pass->parent == NULL ? runn_loader_load_root (loader, pass->book->path, error)
+                                       : load_again (pass->trail, pass->book, loader, error);
   if (revision.book != NULL)
-    revision.matches =
-        runn_book_match_steps (frame->pass->book, frame->next_step, revision.book, error);
+    revision.matches = runn_book_match_steps (
+        pass->book, pass == frame->pass ? frame->next_step : 0, revision.book, error);
   if (revision.matches != NULL)
-    revision.vars = revise_vars (frame, revision.book, loader, error);
+    revision.vars = revise_vars (&revision, loader, error);
   g_array_append_val (revisions, revision);
   return revision.vars != NULL;
 }
@@ -117,9 +163,8 @@ move_records (RunnPass *pass, const RunnBook *old, RunnValue *records, const int
 }
 
 static void
-move_deferred_steps (RunnPass *pass, const int *matches)
+move_steps (GArray *queue, RunnPass *pass, const int *matches)
 {
-  GArray *queue = pass->root->deferred;
   for (guint i = queue->len; i > 0; i--)
     {
       RunnDeferred *deferred = &g_array_index (queue, RunnDeferred, i - 1);
@@ -134,7 +179,7 @@ static void
 apply (const Revision *revision)
 {
   RunnBookFrame *frame = revision->frame;
-  RunnPass *pass = frame->pass;
+  RunnPass *pass = revision->pass;
   g_autoptr (RunnBook) old = pass->book;
   g_autoptr (RunnValue) records = runn_value_ref (pass->store.steps);
   pass->book = runn_book_ref (revision->book);
@@ -142,7 +187,8 @@ apply (const Revision *revision)
   runn_value_replace (&pass->store.vars, runn_value_ref (revision->vars));
   runn_pass_forget_records (pass, 0);
   move_records (pass, old, records, revision->matches);
-  move_deferred_steps (pass, revision->matches);
+  move_steps (pass->root->deferred, pass, revision->matches);
+  move_steps (frame->to_skip, pass, revision->matches);
 
   for (guint i = 0; i < frame->marks->len; i++)
     {
@@ -154,7 +200,12 @@ apply (const Revision *revision)
           mark->index = mark->is_gone ? mark->resume_at : (guint) revision->matches[mark->index];
         }
     }
-  frame->next_step = follow (revision->matches, frame->next_step);
+  if (pass == frame->pass)
+    frame->next_step = follow (revision->matches, frame->next_step);
+  /* New steps in front of one that is running get records, so that its own has the right place. */
+  if (pass == frame->pass && frame->next_step > runn_value_get_length (pass->store.steps) + 1)
+    runn_pass_record (pass, pass->book->steps->pdata[frame->next_step - 2],
+                      pass->suite->outcome_records[RUNN_OUTCOME_SKIPPED]);
   runn_view_note_secrets (&(RunnView){ .pass = pass });
 }
 
@@ -163,11 +214,20 @@ runn_run_revise (RunnRun *run, RunnLoader *loader, GError **error)
 {
   g_autoptr (GArray) revisions = g_array_new (FALSE, FALSE, sizeof (Revision));
   g_array_set_clear_func (revisions, revision_clear);
-  if (!prepare (runn_frame_find_book (run->top), revisions, loader, error))
+  RunnBookFrame *nearest = runn_frame_find_book (run->top);
+  RunnPass *at_hand = run->top->view.pass;
+  if (at_hand != nearest->pass && !prepare (at_hand, nearest, revisions, loader, error))
     return FALSE;
+  for (RunnBookFrame *book = nearest; book != NULL; book = runn_frame_find_book (book->frame.below))
+    if (!prepare (book->pass, book, revisions, loader, error))
+      return FALSE;
 
-  for (guint i = 0; i < revisions->len; i++)
-    apply (&g_array_index (revisions, Revision, i));
+  for (guint i = revisions->len; i > 0; i--)
+    apply (&g_array_index (revisions, Revision, i - 1));
+  /* A loop loads its runbook once. */
+  for (RunnStepFrame *step = runn_frame_find_step (run->top); step != NULL;
+       step = runn_frame_find_step (step->frame.below))
+    g_clear_pointer (&step->included, runn_book_unref);
   g_autoptr (RunnLoader) old = run->suite->loader;
   run->suite->loader = runn_loader_ref (loader);
   return TRUE;
