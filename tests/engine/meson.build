@@ -10,6 +10,7 @@ foreach name : [
   'edit',
   'history',
   'debugger',
+  'debugger-edits',
   'events',
   'expr',
   'form',
