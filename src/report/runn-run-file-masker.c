@@ -153,9 +153,9 @@ copy_row_cb (RunnRunTable table, RunnValue *real, gpointer user_data)
   if (table == RUNN_TABLE_PIECES)
     mask_encoded (self, &row, RUNN_PIECES_DATA,
                   runn_row_get_number (row, RUNN_PIECES_IS_JSON) == TRUE);
-  else if (is_rewound (self,
-                       runn_row_get_number (row, table == RUNN_TABLE_TRAILS ? RUNN_TRAILS_ID
-                                                                            : RUNN_EVENTS_TRAIL)))
+  /* The trails stay, as a step that a rewound include deferred still runs under them. */
+  else if (table == RUNN_TABLE_EVENTS &&
+           is_rewound (self, runn_row_get_number (row, RUNN_EVENTS_TRAIL)))
     return;
   else if (table == RUNN_TABLE_EVENTS)
     {

@@ -1,6 +1,11 @@
 #include "config.h"
 
+#include <glib/gstdio.h>
+
 #include "debug-session.h"
+#include "recording.h"
+#include "runn-comparison.h"
+#include "runn-results.h"
 
 #define ROUNDS 150
 #define COMMANDS 25
@@ -182,6 +187,35 @@ test_a_secret_follows_the_running_include (void)
     }
 }
 
+static char *
+dup_run_path (void)
+{
+  g_assert_no_errno (g_mkdir_with_parents (g_get_user_state_dir (), 0700));
+  return g_build_filename (g_get_user_state_dir (), "run" RUNN_RUN_FILE_SUFFIX, NULL);
+}
+
+static void
+test_recording_what_a_rewound_include_deferred (void)
+{
+  g_autofree char *path = dup_run_path ();
+  g_auto (Session) session = session_new (
+      "steps:\n  a: {include: {steps: {z: {defer: true, test: true}}}}\n  b: {test: false}\n");
+  RunnRunWriter *writer = recording_start (session.bench, path);
+  workbench_start (session.bench);
+  assert_at (&session, "b failed");
+  COMMAND (&session, RUN_FROM, .line = 2);
+  assert_at (&session, "b failed");
+  COMMAND (&session, SKIP);
+  g_assert_true (workbench_wait (session.bench));
+
+  g_autoptr (RunnRunFile) file = recording_finish (writer, path);
+  guint clean_ups = 0;
+  for (guint i = 0; i < file->events->len; i++)
+    clean_ups += runn_event_get_kind (file->events->pdata[i]) == RUNN_EVENT_STEP_FINISHED &&
+                 runn_event_get_trail (file->events->pdata[i])->step->defer;
+  g_assert_cmpuint (clean_ups, ==, 2);
+}
+
 /* A runbook under random edits: each step is `key: body`, on a line of its own. */
 typedef struct
 {
@@ -292,7 +326,7 @@ has_standing_failure (GPtrArray *events)
 }
 
 static void
-play (GRand *random)
+play (GRand *random, const char *path)
 {
   static const char *const texts[] = { "test: false", "", "include: child.yml", "defer: true" };
   g_auto (Session) session = session_new ("");
@@ -306,7 +340,9 @@ play (GRand *random)
         g_ptr_array_add (drafts[i].steps, new_step (&drafts[i], random));
       save (&session, &drafts[i]);
     }
-  session.bench->options.keeps_stores = TRUE;
+  RunnRunWriter *writer = recording_start (session.bench, path);
+  RunnResults *results = runn_results_new (session.bench->suite, "/",
+                                           g_rand_boolean (random) ? RUNN_RESULTS_PAYLOADS : 0);
   runn_debugger_set_holds_at_end (session.debugger, TRUE);
   runn_debugger_interrupt (session.debugger);
   workbench_start (session.bench);
@@ -331,6 +367,15 @@ play (GRand *random)
   assert_nested (session.bench->events);
   if (has_standing_failure (session.bench->events))
     g_assert_false (session.bench->has_passed);
+
+  g_autoptr (RunnRunFile) file = recording_finish (writer, path);
+  g_autoptr (RunnComparison) comparison = runn_comparison_new (file->events, file->events, 0);
+  assert_nested (file->events);
+  g_assert_cmpuint (comparison->n_different, ==, 0);
+  g_assert_cmpuint (file->summary->counts[RUNN_OUTCOME_FAILURE], ==, !session.bench->has_passed);
+  g_assert_cmpuint (results->counts[RUNN_OUTCOME_FAILURE], ==, !session.bench->has_passed);
+  g_assert_no_errno (g_unlink (path));
+  runn_results_free (results);
   g_ptr_array_unref (drafts[0].steps);
   g_ptr_array_unref (drafts[1].steps);
 }
@@ -338,18 +383,19 @@ play (GRand *random)
 static void
 test_random_commands_and_edits (void)
 {
+  g_autofree char *path = dup_run_path ();
   for (guint32 seed = 0; seed < (g_test_thorough () ? 20 * ROUNDS : ROUNDS); seed++)
     {
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_test_message ("seed %u", seed);
-      play (random);
+      play (random, path);
     }
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/edits/later-rounds", test_later_rounds_include_the_new_text);
   g_test_add_func ("/edits/deferred-by-include", test_retrying_what_an_include_deferred);
   g_test_add_func ("/edits/deferred-by-inline", test_retrying_what_an_inline_include_deferred);
@@ -359,6 +405,7 @@ main (int argc, char **argv)
   g_test_add_func ("/edits/new-deferred", test_a_new_deferred_step_cleans_up);
   g_test_add_func ("/edits/looped-runbook", test_running_from_a_new_step_of_a_looped_runbook);
   g_test_add_func ("/edits/secret", test_a_secret_follows_the_running_include);
+  g_test_add_func ("/edits/recording", test_recording_what_a_rewound_include_deferred);
   g_test_add_func ("/edits/random", test_random_commands_and_edits);
   return g_test_run ();
 }
