@@ -125,6 +125,7 @@ app_sources = files(
   'widgets/runn-name-dialog.c',
   'widgets/runn-save-dialog.c',
   'widgets/runn-secret-entry.c',
+  'widgets/runn-text-scroller.c',
 )
 
 app_base_dep = declare_dependency(

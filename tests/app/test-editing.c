@@ -178,6 +178,66 @@ test_refuses_other_encodings (Desk *desk, gconstpointer unused)
   assert_file (desk, "a.yml", "desc: caf\xe9\n");
 }
 
+static void
+count_cb (guint *count)
+{
+  (*count)++;
+}
+
+static void
+wait_for_frames (Desk *desk)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (desk->window));
+  guint frames = 0;
+  gulong handler = g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (count_cb), &frames);
+  gdk_frame_clock_begin_updating (clock);
+  WAIT_UNTIL (frames >= 3);
+  gdk_frame_clock_end_updating (clock);
+  g_signal_handler_disconnect (clock, handler);
+}
+
+static gboolean
+delete_lines_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
+{
+  g_signal_emit_by_name (view, "move-cursor", GTK_MOVEMENT_DISPLAY_LINES, -5, TRUE);
+  g_signal_emit_by_name (view, "backspace");
+  return G_SOURCE_REMOVE;
+}
+
+/* Keys arrive at the start of a frame. A scroll bar that is painted out of date is a warning. */
+static void
+test_scrolls_within_a_frame (Desk *desk, gconstpointer unused)
+{
+  desk_sh (desk, "seq -f '# %g' 300 > a.yml");
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  GtkTextBuffer *buffer = runn_document_get_buffer (desk_document (desk));
+  GtkWidget *view = desk_widget ("GtkSourceView");
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+  g_signal_emit_by_name (view, "move-cursor", GTK_MOVEMENT_BUFFER_ENDS, 1, FALSE);
+  WAIT_UNTIL (gtk_adjustment_get_value (scroll) > 0);
+  for (int i = 0; i < 3; i++)
+    {
+      wait_for_frames (desk);
+      gtk_widget_add_tick_callback (view, delete_lines_cb, NULL, NULL);
+    }
+  wait_for_frames (desk);
+  g_assert_cmpint (gtk_text_buffer_get_line_count (buffer), ==, 286);
+}
+
+static void
+test_frees_a_closed_tab (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", RUNBOOK);
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  gpointer document = desk_document (desk);
+  g_object_add_weak_pointer (document, &document);
+  wait_for_frames (desk);
+  desk_activate (desk, "close-tab");
+  WAIT_UNTIL (document == NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -190,5 +250,7 @@ main (int argc, char **argv)
   desk_add_test ("/editing/never-overwrites-unasked", test_never_overwrites_unasked);
   desk_add_test ("/editing/follows-the-disk", test_follows_the_disk);
   desk_add_test ("/editing/refuses-other-encodings", test_refuses_other_encodings);
+  desk_add_test ("/editing/scrolls-within-a-frame", test_scrolls_within_a_frame);
+  desk_add_test ("/editing/frees-a-closed-tab", test_frees_a_closed_tab);
   return desk_run_tests ();
 }

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "runn-display.h"
+#include "runn-text-scroller.h"
 
 /* Laying text out is slow, so only the end of a flood is kept. */
 #define MAX_BATCH_BYTES 32768
@@ -83,5 +84,5 @@ runn_output_page_new (RunnProject *project)
   g_signal_connect_object (run, "output", G_CALLBACK (output_cb), view, G_CONNECT_SWAPPED);
   g_signal_connect_object (run, "state-changed", G_CALLBACK (state_changed_cb), buffer,
                            G_CONNECT_SWAPPED);
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL);
+  return runn_text_scroller_new (GTK_WIDGET (view));
 }

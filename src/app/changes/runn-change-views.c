@@ -6,6 +6,7 @@
 #include <gtksourceview/gtksource.h>
 
 #include "runn-display.h"
+#include "runn-text-scroller.h"
 
 static const char *
 describe_state (RunnFileState state)
@@ -58,7 +59,7 @@ create_patch_view (const char *patch)
                                   "monospace", TRUE, "cursor-visible", FALSE, "left-margin", 12,
                                   "top-margin", 8, "bottom-margin", 8, NULL);
   runn_widget_set_accessible_label (view, _("Changes"));
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "vexpand", TRUE, "child", view, NULL);
+  return runn_text_scroller_new (view);
 }
 
 void

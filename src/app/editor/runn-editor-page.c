@@ -10,6 +10,7 @@
 #include "runn-form-view.h"
 #include "runn-paste-dialog.h"
 #include "runn-status-gutter.h"
+#include "runn-text-scroller.h"
 
 struct _RunnEditorPage
 {
@@ -20,10 +21,10 @@ struct _RunnEditorPage
   gboolean is_moving;    /* the cursor is being moved by us */
   guint wanted_line;     /* to go to once the text is there and laid out; 0 is none */
   guint wanted_column;
-  int line_count;
 
   GtkStack *stack;
   GtkInfoBar *conflict_bar;
+  GtkWidget *scroller;
   GtkSourceView *view;
   AdwStatusPage *error_page;
 };
@@ -116,42 +117,6 @@ runn_editor_page_go_to (RunnEditorPage *self, guint line, guint column)
   gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_cb, g_new0 (int, 1), g_free);
 }
 
-static gboolean
-measure_lines_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
-{
-  GtkTextView *text_view = GTK_TEXT_VIEW (view);
-  GdkRectangle visible;
-  GtkTextIter start, end;
-  gtk_text_view_get_visible_rect (text_view, &visible);
-  gtk_text_view_get_line_at_y (text_view, &start, visible.y, NULL);
-  gtk_text_view_get_line_at_y (text_view, &end, visible.y + visible.height, NULL);
-  gtk_text_iter_forward_lines (&end, 2);
-  gtk_source_buffer_ensure_highlight (GTK_SOURCE_BUFFER (gtk_text_iter_get_buffer (&end)), &start,
-                                      &end);
-  g_signal_emit_by_name (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)), "value-changed");
-  return G_SOURCE_REMOVE;
-}
-
-void
-runn_editor_page_measure_lines (RunnEditorPage *self)
-{
-  if (gtk_widget_get_mapped (GTK_WIDGET (self->view)))
-    gtk_widget_add_tick_callback (GTK_WIDGET (self->view), measure_lines_cb, NULL, NULL);
-}
-
-/* Left alone, the view may colour and measure a changed line while painting, too late for its
- * scroll bars. */
-static void
-edited_cb (RunnEditorPage *self)
-{
-  int line_count = gtk_text_buffer_get_line_count (self->buffer);
-  /* After a larger change it would lose its place, among lines that have no height yet. */
-  if (ABS (line_count - self->line_count) <= 1 && gtk_widget_get_mapped (GTK_WIDGET (self->view)) &&
-      runn_document_get_state (self->document) != RUNN_DOCUMENT_LOADING)
-    runn_editor_page_measure_lines (self);
-  self->line_count = line_count;
-}
-
 static void
 state_changed_cb (RunnEditorPage *self)
 {
@@ -193,13 +158,16 @@ runn_editor_page_get_view (RunnEditorPage *self)
   return self->view;
 }
 
-/* A view and its gutter renderers hold each other, and with them the document. */
+/* A view is held by its gutter's renderers, and by the lines that the gutter last painted, which
+ * it lets go only when it paints again. With the view, the document would stay. */
 static void
 empty_gutter (GtkSourceView *view)
 {
   GtkSourceGutter *gutter = gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT);
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (gutter))) != NULL;)
     gtk_source_gutter_remove (gutter, GTK_SOURCE_GUTTER_RENDERER (child));
+  g_autoptr (GtkSnapshot) nowhere = gtk_snapshot_new ();
+  GTK_WIDGET_GET_CLASS (gutter)->snapshot (GTK_WIDGET (gutter), nowhere);
 }
 
 static void
@@ -226,10 +194,12 @@ runn_editor_page_class_init (RunnEditorPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = runn_editor_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = runn_editor_page_finalize;
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
+  g_type_ensure (RUNN_TYPE_TEXT_SCROLLER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/ui/runn-editor-page.ui");
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPage, stack);
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPage, conflict_bar);
+  gtk_widget_class_bind_template_child (widget_class, RunnEditorPage, scroller);
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPage, view);
   gtk_widget_class_bind_template_child (widget_class, RunnEditorPage, error_page);
   gtk_widget_class_bind_template_callback (widget_class, conflict_response_cb);
@@ -255,7 +225,7 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
 
   if (runn_project_get_past_run (project) == NULL)
     {
-      runn_form_view_attach (self, project, gtk_widget_get_parent (GTK_WIDGET (self->view)));
+      runn_form_view_attach (self, project, self->scroller);
       runn_paste_curl_attach (self->view);
     }
 
@@ -267,8 +237,6 @@ runn_editor_page_new (RunnProject *project, RunnDocument *document)
   runn_assistance_attach (self->view, project, document);
   if (runn_project_get_past_run (project) == NULL)
     runn_editor_add_debugging (self->view, project, document);
-  g_signal_connect_object (self->buffer, "changed", G_CALLBACK (edited_cb), self,
-                           G_CONNECT_SWAPPED);
   state_changed_cb (self);
   return GTK_WIDGET (self);
 }

@@ -178,7 +178,6 @@ runn_step_cursor_set (RunnEditorPage *page, RunnProject *project, int step)
   guint line, column;
   runn_text_locate (runn_yaml_get_text (yaml), step >= 0 ? runn_yaml_locate_step (yaml, step) : 0,
                     &line, &column);
-  runn_editor_page_measure_lines (page);
   runn_editor_page_go_to (page, line, column);
 
   /* Again when the tree has caught up with the text. */
