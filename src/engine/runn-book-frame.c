@@ -66,7 +66,6 @@ begin_pass (RunnBookFrame *self, RunnTrail *trail, RunnValue *vars)
   g_array_set_size (self->to_skip, 0);
   self->has_begun_deferred = FALSE;
   self->next_step = 0;
-  self->deferred_before = pass->root->deferred->len;
 }
 
 void
@@ -404,8 +403,10 @@ close_runners (RunnFrame *frame)
   RunnBookFrame *self = (RunnBookFrame *) frame;
   RunnPass *pass = self->pass;
   pass->has_ended = TRUE;
-  /* Steps that it deferred still need its runners. */
-  if (pass->root->deferred->len > self->deferred_before)
+  /* Steps that it or its includes deferred still need its runners. */
+  GArray *queue = pass->root->deferred;
+  if (queue->len > 0 && g_array_index (queue, RunnDeferred, queue->len - 1).pass->trail->serial >=
+                            pass->trail->serial)
     while (pass->opened->len > 0)
       g_ptr_array_add (pass->root->opened, g_ptr_array_steal_index_fast (pass->opened, 0));
 

@@ -46,7 +46,6 @@ struct _RunnBookFrame
   RunnPass *pass; /* the present or last one */
   guint next_need;
   guint next_step;
-  guint deferred_before;  /* how many the root had when this pass began */
   gboolean has_cut_short; /* Stop left a step or a round out */
   gboolean has_quit;
   gboolean is_fatal; /* no further round is to start */

@@ -187,6 +187,38 @@ test_a_secret_follows_the_running_include (void)
     }
 }
 
+static void
+test_an_include_keeps_its_runners_for_deferred_steps (void)
+{
+  g_auto (Session) session =
+      session_new ("steps:\n  gone: {defer: true, test: true}\n  a: {include: child.yml}\n");
+  workbench_write (session.bench, "child.yml",
+                   "runners: {db: 'sqlite://:memory:'}\nsteps:\n"
+                   "  x: {db: {query: CREATE TABLE t (n)}}\n"
+                   "  z: {defer: true, db: {query: DROP TABLE t}}\n");
+  add_breakpoint (&session, "child.yml", 3, NULL);
+  workbench_start (session.bench);
+  assert_at (&session, "a/x");
+  workbench_write (session.bench, "book.yml", "steps:\n  a: {include: child.yml}\n");
+  COMMAND (&session, CONTINUE);
+  assert_at (&session, "finished");
+  g_assert_true (session.bench->has_passed);
+}
+
+static void
+test_a_var_that_is_given_outlasts_its_default (void)
+{
+  g_auto (Session) session =
+      session_new ("steps:\n  a: {include: {path: child.yml, vars: {id: 2}}}\n");
+  workbench_write (session.bench, "child.yml", "vars: {id: 1}\nsteps:\n  x: {test: false}\n");
+  workbench_start (session.bench);
+  assert_at (&session, "a/x failed");
+  workbench_write (session.bench, "child.yml", "steps:\n  x: {dump: vars.id}\n");
+  COMMAND (&session, RETRY);
+  assert_at (&session, "finished");
+  assert_output (&session, "2 ");
+}
+
 static char *
 dup_run_path (void)
 {
@@ -405,6 +437,8 @@ main (int argc, char **argv)
   g_test_add_func ("/edits/new-deferred", test_a_new_deferred_step_cleans_up);
   g_test_add_func ("/edits/looped-runbook", test_running_from_a_new_step_of_a_looped_runbook);
   g_test_add_func ("/edits/secret", test_a_secret_follows_the_running_include);
+  g_test_add_func ("/edits/runners", test_an_include_keeps_its_runners_for_deferred_steps);
+  g_test_add_func ("/edits/given-var", test_a_var_that_is_given_outlasts_its_default);
   g_test_add_func ("/edits/recording", test_recording_what_a_rewound_include_deferred);
   g_test_add_func ("/edits/random", test_random_commands_and_edits);
   return g_test_run ();
