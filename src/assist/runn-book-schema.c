@@ -4,6 +4,7 @@
 
 #include "runn-error.h"
 
+#include <glib/gi18n.h>
 #include <gio/gio.h>
 
 #define CORE_RESOURCE "/runn/schema/core.yml"
@@ -234,4 +235,11 @@ runn_book_schema_get_kind (const RunnRunnerKind *kind)
   while (*schema != NULL && !g_str_equal ((*schema)->name, kind->name))
     schema++;
   return *schema;
+}
+
+const char *
+runn_book_schema_translate (RunnValue *schema, const char *key)
+{
+  const char *text = runn_map_get_string (schema, key);
+  return text != NULL && *text != '\0' ? _(text) : text;
 }

@@ -53,4 +53,7 @@ const RunnSchema *runn_book_schema_get_core (void);
 /* The text of runbook.schema.json, for other editors. */
 char *runn_book_schema_export (void);
 
+/* A schema's `title` or `description` in the language of the window; nullable. */
+const char *runn_book_schema_translate (RunnValue *schema, const char *key);
+
 G_END_DECLS

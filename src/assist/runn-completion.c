@@ -2,6 +2,7 @@
 
 #include "runn-proposals.h"
 
+#include "runn-book-schema.h"
 #include "runn-openapi-schema.h"
 
 #define MAX_PROPOSALS 1000
@@ -52,8 +53,9 @@ runn_proposals_add (RunnProposals *self,
   *proposal = (RunnProposal){
     .kind = kind,
     .label = g_strdup (label),
-    .detail = g_strdup (runn_map_get_string (schema, "title") ?: runn_openapi_get_type (schema)),
-    .description = g_strdup (runn_map_get_string (schema, "description")),
+    .detail =
+        g_strdup (runn_book_schema_translate (schema, "title") ?: runn_openapi_get_type (schema)),
+    .description = g_strdup (runn_book_schema_translate (schema, "description")),
     .span = { self->start, self->offset },
     .text = g_strdup (label),
   };

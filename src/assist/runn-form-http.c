@@ -4,9 +4,11 @@
 
 #include "runn-form-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-json.h"
 
-#define NO_BODY "None"
+#define NO_BODY _("None")
 
 /* Past the {{ }} or ${ } that starts at @text; else @text. */
 static const char *
@@ -118,8 +120,8 @@ static void
 add_query (RunnForm *self, const RunnFormPlace *path)
 {
   RunnFormRow *heading = runn_form_add_row (self, RUNN_FORM_HEADING, path, "#query");
-  heading->title = "Query";
-  heading->help = "The parameters after the ? of the path.";
+  heading->title = _("Query");
+  heading->help = _("The parameters after the ? of the path.");
 
   g_autoptr (GPtrArray) parts = split_query (get_target (path));
   for (guint i = 0; i <= parts->len; i++)
@@ -149,7 +151,7 @@ change_request (const RunnFormRow *row,
   if (strstr (text, "://") != NULL && strstr (text, "://") == strchr (text, '/') - 1)
     {
       g_set_error_literal (error, RUNN_ERROR, RUNN_ERROR_INVALID,
-                           "give only the path, such as /users; the runner has the rest");
+                           _("give only the path, such as /users; the runner has the rest"));
       return FALSE;
     }
   const char *query = find_mark (get_target (path), '?');
@@ -218,7 +220,7 @@ add_body (RunnForm *self, const RunnFormPlace *body)
 
   const char *type = content != NULL ? runn_form_get_key (body->node, 0) : NO_BODY;
   RunnFormRow *row = runn_form_add_row (self, RUNN_FORM_CHOICE, body, "#type");
-  row->help = "The media type of what is sent.";
+  row->help = _("The media type of what is sent.");
   row->change = change_media_type;
   runn_form_row_fill (row, g_strdup (type), NULL);
   runn_form_row_offer (row, NO_BODY, runn_map_get (body->schema, "properties"), type);
@@ -244,8 +246,8 @@ runn_form_add_request (RunnForm *self, const RunnFormPlace *call)
   const char *target = get_target (path);
   g_autofree char *method = g_ascii_strdown (runn_form_get_key (path->node, 0), -1);
   RunnFormRow *row = runn_form_add_row (self, RUNN_FORM_REQUEST, request, "#request");
-  row->title = "Request";
-  row->help = "The method, and the path that is added to the runner's base URL.";
+  row->title = _("Request");
+  row->help = _("The method, and the path that is added to the runner's base URL.");
   row->example = g_strdup ("/users/{{ id }}");
   row->change = change_request;
   runn_form_row_fill (row, g_ascii_strup (method, -1),

@@ -4,6 +4,8 @@
 
 #include "runn-form-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-json.h"
 #include "runn-refactor.h"
 
@@ -60,7 +62,7 @@ change_json (const RunnFormRow *row,
                           error);
   g_autoptr (RunnValue) value = runn_json_read (text, strlen (text), error);
   if (value == NULL && strstr (text, "{{") != NULL)
-    g_prefix_error (error, "a {{ }} needs quotes around it here; ");
+    g_prefix_error (error, "%s; ", _("a {{ }} needs quotes around it here"));
   return value != NULL && runn_form_set (chain, row->place, value, error);
 }
 
@@ -80,10 +82,10 @@ change_switch (const RunnFormRow *row,
                const char *text,
                GError **error)
 {
-  RunnValue *value = runn_value_bool (g_str_equal (name, "Yes") || g_str_equal (text, "true"));
+  RunnValue *value = runn_value_bool (g_str_equal (name, _("Yes")) || g_str_equal (text, "true"));
   RunnValue *usual = runn_map_get (row->place->schema, "default");
   gboolean is_usual =
-      usual != NULL ? runn_value_equal (usual, value) : g_str_equal (name, "Default");
+      usual != NULL ? runn_value_equal (usual, value) : g_str_equal (name, _("Default"));
   return runn_form_set (chain, row->place, is_usual ? NULL : value, error);
 }
 
@@ -102,7 +104,7 @@ add_switch (RunnForm *self, const RunnFormPlace *place)
     runn_form_row_fill (row, NULL, g_strdup (is_on ? "true" : "false"));
   else
     {
-      row->choices = g_strsplit ("Default Yes No", " ", -1);
+      row->choices = g_strdupv ((char *[]){ _("Default"), _("Yes"), _("No"), NULL });
       runn_form_row_fill (row, g_strdup (row->choices[!row->is_set ? 0 : is_on ? 1 : 2]), NULL);
     }
 }
@@ -196,7 +198,7 @@ change_entry (const RunnFormRow *row,
     return FALSE;
   if (!g_str_equal (name, row->name) && runn_yaml_node_get (table->node, name) != NULL)
     return runn_set_error_at (error, RUNN_ERROR_INVALID, NULL, (RunnSpan){ 0 },
-                              "another row has this name");
+                              _("another row has this name"));
 
   RunnValue *old = row->is_set ? table->node->children[row->index]->value : NULL;
   g_autoptr (RunnValue) value = runn_form_read_text (text, get_cell_schema (table), old);

@@ -4,6 +4,8 @@
 
 #include "runn-form-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-json.h"
 
 static gboolean
@@ -95,7 +97,7 @@ gboolean
 runn_form_require_name (const char *name, GError **error)
 {
   if (*name == '\0')
-    g_set_error_literal (error, RUNN_ERROR, RUNN_ERROR_INVALID, "this needs a name");
+    g_set_error_literal (error, RUNN_ERROR, RUNN_ERROR_INVALID, _("this needs a name"));
   return *name != '\0';
 }
 

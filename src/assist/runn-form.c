@@ -4,6 +4,8 @@
 
 #include "runn-form-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-book-schema.h"
 #include "runn-outline.h"
 #include "runn-refactor.h"
@@ -87,19 +89,18 @@ runn_form_add_row (RunnForm *self,
                    const RunnFormPlace *place,
                    const char *suffix)
 {
-  const char *title = runn_map_get_string (place->schema, "title");
+  const char *title = runn_book_schema_translate (place->schema, "title");
   RunnFormRow *row = g_new (RunnFormRow, 1);
   *row = (RunnFormRow){
     .kind = kind,
     .id = g_strconcat (place->id, suffix, NULL),
     .fold = self->fold,
-    .title = title != NULL ? title : "Value",
-    .help = runn_map_get_string (place->schema, "description"),
-    .name = g_strdup (""),
-    .text = g_strdup (""),
-    .is_set = place->node != NULL,
-    .place = place,
-  };
+    .title = title != NULL ? title
+                           : _("Value"),
+                                .help = runn_book_schema_translate (place->schema, "description"),
+                                .name = g_strdup (""), .text = g_strdup (""),
+                                .is_set = place->node != NULL, .place = place,
+    };
   g_ptr_array_add (self->rows, row);
   return row;
 }
@@ -213,8 +214,8 @@ add_runner_choice (RunnForm *self,
     return;
 
   RunnFormRow *row = runn_form_add_row (self, RUNN_FORM_CHOICE, call, "#runner");
-  row->title = "Runner";
-  row->help = "The service that this step talks to.";
+  row->title = _("Runner");
+  row->help = _("The service that this step talks to.");
   row->change = change_key;
   runn_form_row_fill (row, g_strdup (key), NULL);
   runn_form_row_offer (row, NULL, others, key);
@@ -244,7 +245,7 @@ add_call (RunnForm *self, const RunnFormPlace *step, const char *key)
       !is_http && (options = runn_form_enter_only (self, call)) != NULL)
     {
       RunnFormRow *row = runn_form_add_row (self, RUNN_FORM_LINE, options, "#key");
-      row->help = runn_map_get_string (call->schema, "description");
+      row->help = runn_book_schema_translate (call->schema, "description");
       row->change = change_key;
       runn_form_row_fill (row, NULL, g_strdup (runn_form_get_key (call->node, 0)));
     }
@@ -280,8 +281,8 @@ add_step (RunnForm *self, const RunnFormPlace *steps, guint index)
   if (is_named)
     {
       RunnFormRow *row = runn_form_add_row (self, RUNN_FORM_LINE, step, "#name");
-      row->title = "Name";
-      row->help = "Later steps read this one's result as steps.name.";
+      row->title = _("Name");
+      row->help = _("Later steps read this one's result as steps.name.");
       row->index = index;
       row->change = change_step_name;
       runn_form_row_fill (row, NULL, g_strdup (runn_form_get_key (steps->node, index)));
@@ -300,7 +301,7 @@ add_step (RunnForm *self, const RunnFormPlace *steps, guint index)
     g_clear_pointer (&test->example, g_free);
   add_keys (self, step, (const char *[]){ "bind", NULL });
 
-  begin_fold (self, step, "More Options");
+  begin_fold (self, step, _("More Options"));
   add_keys (self, step, (const char *[]){ "if", "timeout", "defer", "force", NULL });
   if (is_request)
     add_other_keys (self, options, (const char *[]){ "headers", "body", NULL });
@@ -329,7 +330,7 @@ add_runner (RunnForm *self, const RunnFormPlace *runners, guint index)
   runn_form_row_fill (
       row, g_strdup (row->name),
       runn_form_write_text (row->place->node ? row->place->node->value : NULL, row->place->schema));
-  begin_fold (self, runner, "Options");
+  begin_fold (self, runner, _("Options"));
   RunnValue *properties = runn_map_get (runner->schema, "properties");
   for (gsize i = 1; i < runn_value_get_length (properties); i++)
     runn_form_add_value (self, enter_property (self, runner, i));
@@ -347,7 +348,7 @@ add_book (RunnForm *self, const RunnFormPlace *book)
     add_runner (self, runners, i);
   add_keys (self, book, (const char *[]){ "vars", "secrets", NULL });
 
-  begin_fold (self, book, "More Options");
+  begin_fold (self, book, _("More Options"));
   add_other_keys (self, book,
                   (const char *[]){ "desc", "runners", "vars", "secrets", "steps", "labels",
                                     "needs", "loop", "hostRules", NULL });

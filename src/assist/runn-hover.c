@@ -2,6 +2,9 @@
 
 #include "runn-hover.h"
 
+#include <glib/gi18n.h>
+
+#include "runn-book-schema.h"
 #include "runn-json.h"
 #include "runn-openapi-schema.h"
 #include "runn-place.h"
@@ -36,9 +39,9 @@ append_fact (GString *text, const char *label, RunnValue *value)
 static char *
 describe (RunnValue *schema)
 {
-  GString *text = g_string_new (runn_map_get_string (schema, "description"));
-  append_fact (text, "One of", runn_map_get (schema, "enum"));
-  append_fact (text, "Default", runn_map_get (schema, "default"));
+  GString *text = g_string_new (runn_book_schema_translate (schema, "description"));
+  append_fact (text, _("One of"), runn_map_get (schema, "enum"));
+  append_fact (text, _("Default"), runn_map_get (schema, "default"));
   return g_string_free (text, text->len == 0);
 }
 
@@ -86,7 +89,7 @@ static RunnHover *
 describe_key (RunnInquiry *inquiry, RunnSpan span, RunnValue *schema)
 {
   g_autofree char *description = describe (schema);
-  const char *kind = runn_map_get_string (schema, "title");
+  const char *kind = runn_book_schema_translate (schema, "title");
   if (kind == NULL && runn_map_get (schema, "type") != NULL)
     kind = runn_openapi_get_type (schema);
   if (description == NULL && kind == NULL)

@@ -2,6 +2,8 @@
 
 #include "runn-refactor-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-book-schema.h"
 #include "runn-interpolate.h"
 #include "runn-json.h"
@@ -114,8 +116,8 @@ add_runner (RunnEditChain *chain,
   if ((kind == NULL || !g_str_equal (kind->name, starter->kind)) &&
       !g_str_has_prefix (address, "${"))
     {
-      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "the address must be one like %s",
-                   starter->definition);
+      g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+                   _("the address must be one like %s"), starter->definition);
       return NULL;
     }
   g_autofree char *name =

@@ -2,6 +2,8 @@
 
 #include "runn-refactor-private.h"
 
+#include <glib/gi18n.h>
+
 #define NOWHERE (-1)
 
 /* A step leaves the index @from and arrives at @to. A new one comes from nowhere, and a deleted one
@@ -101,13 +103,13 @@ check_references (const RunnOutline *outline,
       runn_text_locate (runn_yaml_get_text (outline->yaml), reference->span.start, &line, NULL);
       if (shift->to == NOWHERE && reference->step == shift->from)
         return runn_refactor_refuse (outline, reference->span, error,
-                                     "line %u still refers to this step", line) != NULL;
+                                     _("line %u still refers to this step"), line) != NULL;
       if (reference->form == RUNN_REFERENCE_COMPUTED &&
           (reference->lead < 0 || (guint) reference->holder >= first_changed))
         return runn_refactor_refuse (
-                   outline, reference->span, error,
-                   "line %u computes the index of a step, which cannot be kept right; edit the text instead",
-                   line) != NULL;
+            outline, reference->span, error,
+            _("line %u computes the index of a step, which cannot be kept right; edit the text instead"),
+               line) != NULL;
     }
   gboolean goes_by_name = book->steps->kind == RUNN_YAML_MAP && shift->to != NOWHERE;
   return (goes_by_name || runn_refactor_check_syntax (outline, "steps", error)) &&

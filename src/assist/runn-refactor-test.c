@@ -2,6 +2,8 @@
 
 #include "runn-refactor-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-format.h"
 #include "runn-layout.h"
 #include "runn-syntax.h"
@@ -108,7 +110,7 @@ runn_refactor_add_condition (RunnYaml *yaml,
 
   const RunnYamlNode *test = runn_yaml_node_get (book->steps->children[step], "test");
   if (test != NULL && test->kind != RUNN_YAML_SCALAR)
-    return runn_refactor_refuse (outline, test->span, error, "`test` must be an expression");
+    return runn_refactor_refuse (outline, test->span, error, _("`test` must be an expression"));
   g_autoptr (RunnValue) old = runn_value_to_text (
       test != NULL && !runn_value_is_true (test->value) ? test->value : runn_value_null ());
   RunnSpan code = find_shape (condition).code;

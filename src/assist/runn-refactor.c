@@ -2,6 +2,8 @@
 
 #include "runn-refactor-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-book-private.h"
 #include "runn-syntax.h"
 
@@ -30,7 +32,8 @@ runn_refactor_find_book (const RunnOutline *outline, RunnValue *path, GError **e
       if (path == NULL || runn_value_equal (book->path, path))
         return book;
     }
-  return runn_refactor_refuse (outline, (RunnSpan){ 0 }, error, "there is no such inline include");
+  return runn_refactor_refuse (outline, (RunnSpan){ 0 }, error,
+                               _("there is no such inline include"));
 }
 
 RunnValue *
@@ -40,7 +43,7 @@ runn_refactor_find_step (const RunnOutline *outline,
                          GError **error)
 {
   if (book->steps == NULL || step >= book->steps->length)
-    return runn_refactor_refuse (outline, book->node->span, error, "there is no step %u", step);
+    return runn_refactor_refuse (outline, book->node->span, error, _("there is no step %u"), step);
   g_autoptr (RunnValue) steps = runn_edit_path_with_key (book->path, "steps");
   return book->steps->kind == RUNN_YAML_LIST
              ? runn_edit_path_with_index (steps, step)
@@ -77,9 +80,9 @@ runn_refactor_check_syntax (const RunnOutline *outline, const char *word, GError
       if (runn_expr_get_root (site->expr) == NULL &&
           strstr (runn_expr_get_source (site->expr), word) != NULL)
         return runn_refactor_refuse (
-                   outline, site->span, error,
-                   "this expression may refer to `%s`, but has a syntax error; mend it first",
-                   word) != NULL;
+            outline, site->span, error,
+            _("this expression may refer to `%s`, but has a syntax error; mend it first"), word) !=
+            NULL;
     }
   return TRUE;
 }
@@ -141,14 +144,14 @@ runn_refactor_check_name (const RunnOutline *outline,
   if (!runn_refactor_is_word (name))
     runn_refactor_refuse (
         outline, place->span, error,
-        "`%s` cannot be a name: use letters, digits and _, start with a letter, and avoid keywords such as `in`",
-        name);
+        _("`%s` cannot be a name: use letters, digits and _, start with a letter, and avoid keywords such as `in`"),
+           name);
   else if (is_reserved (place->kind, name) ||
            (place->kind == RUNN_REFERENT_BOUND &&
             runn_receiver_find_namespace (name) != RUNN_RECEIVER_NONE))
-    runn_refactor_refuse (outline, place->span, error, "`%s` is reserved", name);
+    runn_refactor_refuse (outline, place->span, error, _("`%s` is reserved"), name);
   else if (clash != NULL)
-    runn_refactor_refuse (outline, *clash, error, "the name `%s` is already in use", name);
+    runn_refactor_refuse (outline, *clash, error, _("the name `%s` is already in use"), name);
   else
     return TRUE;
   return FALSE;
@@ -172,9 +175,9 @@ runn_refactor_rewrite (const RunnOutline *outline,
       last = rewrite (reference, user_data);
       if (is_repeat && g_strcmp0 (before, last) != 0)
         return runn_refactor_refuse (
-                   outline, reference->span, error,
-                   "an alias repeats this reference in a place where it must not change alike; edit the text instead") !=
-               NULL;
+            outline, reference->span, error,
+            _("an alias repeats this reference in a place where it must not change alike; edit the text instead")) !=
+            NULL;
       if (!is_repeat && last != NULL)
         runn_edit_replace (edit, reference->span, last);
     }
@@ -215,7 +218,8 @@ check_key_is_unshared (RunnYaml *yaml, const Renaming *renaming, GError **error)
   if (map->is_alias)
     return runn_set_error_at (
         error, RUNN_ERROR_INVALID, runn_yaml_get_text (yaml), map->span,
-        "`%s` comes from an anchor, which other places may use; edit the text instead", old->name);
+        _("`%s` comes from an anchor, which other places may use; edit the text instead"),
+           old->name);
   g_autoptr (RunnEdit) trial = runn_edit_rename_key (yaml, path, renaming->name, error);
   return trial != NULL;
 }
@@ -241,10 +245,10 @@ runn_refactor_rename (RunnYaml *yaml, guint offset, const char *name, GError **e
   const RunnReference *old = runn_references_find_at (references, offset);
   if (old == NULL || old->name == NULL)
     return runn_refactor_refuse (outline, (RunnSpan){ offset, offset }, error,
-                                 "there is no name of a step, var, bound value or runner here");
+                                 _("there is no name of a step, var, bound value or runner here"));
   if (!is_defined (references, old))
-    return runn_refactor_refuse (outline, old->span, error, "`%s` is not defined in this file",
-                                 old->name);
+    return runn_refactor_refuse (outline, old->span, error,
+                                 _("`%s` is not defined in this file"), old->name);
 
   g_autoptr (RunnEdit) edit = runn_edit_new ();
   Renaming renaming = { old, name };

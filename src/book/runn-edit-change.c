@@ -2,6 +2,7 @@
 
 #include "runn-edit-private.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "runn-error.h"
@@ -171,7 +172,7 @@ carry_out (RunnEditor *self, const RunnChange *change, GError **error)
       if (is_last && touches_merged_entry (self, change, node))
         return runn_set_error_at (
             error, RUNN_ERROR_INVALID, runn_yaml_get_text (self->yaml), node->span,
-            "this entry comes from another map, through `<<`; change it there");
+            _("this entry comes from another map, through `<<`; change it there"));
       if (is_last && change->kind == RUNN_CHANGE_REMOVE && is_only_written_entry (self, node))
         break;
       if (is_last)
@@ -310,13 +311,13 @@ explain_failure (const RunnChange *change, RunnYaml *yaml, GError **error)
     anchor = find_anchor_within (data, node);
 
   if (anchor.start < anchor.end)
-    runn_set_error_at (error, RUNN_ERROR_INVALID, text, anchor,
-                       "this would also affect the places that use the anchor `%.*s`; edit the "
-                       "text instead",
-                       (int) (anchor.end - anchor.start), data + anchor.start);
+    runn_set_error_at (
+        error, RUNN_ERROR_INVALID, text, anchor,
+        _("this would also affect the places that use the anchor `%.*s`; edit the text instead"),
+           (int) (anchor.end - anchor.start), data + anchor.start);
   else
     runn_set_error_at (error, RUNN_ERROR_INVALID, text, node->span,
-                       "this would also change the YAML around it; edit the text instead");
+                       _("this would also change the YAML around it; edit the text instead"));
 }
 
 static gboolean

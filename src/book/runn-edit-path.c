@@ -2,6 +2,8 @@
 
 #include "runn-edit-private.h"
 
+#include <glib/gi18n.h>
+
 #include "runn-error.h"
 #include "runn-json.h"
 
@@ -109,7 +111,7 @@ check_key (RunnYaml *yaml, const RunnYamlNode *node, const char *key, GError **e
                               key != NULL ? "a map" : "a list");
   const RunnYamlNode *taken = key != NULL ? runn_yaml_node_get_key (node, key) : NULL;
   return taken == NULL || runn_set_error_at (error, RUNN_ERROR_INVALID, text, taken->span,
-                                             "the key `%s` is already in this map", key);
+                                             _("the key `%s` is already in this map"), key);
 }
 
 static int

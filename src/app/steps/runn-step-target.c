@@ -11,10 +11,13 @@
 char *
 runn_dup_refusal (RunnProject *project, const GError *error)
 {
-  char *text = project != NULL ? runn_project_dup_masked (project, error->message)
-                               : g_utf8_make_valid (error->message, -1);
-  text[0] = g_ascii_toupper (text[0]);
-  return text;
+  g_autofree char *text = project != NULL ? runn_project_dup_masked (project, error->message)
+                                          : g_utf8_make_valid (error->message, -1);
+  if (*text == '\0')
+    return g_steal_pointer (&text);
+  char initial[8] = "";
+  g_unichar_to_utf8 (g_unichar_totitle (g_utf8_get_char (text)), initial);
+  return g_strconcat (initial, g_utf8_next_char (text), NULL);
 }
 
 char *
