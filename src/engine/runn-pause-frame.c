@@ -242,6 +242,16 @@ parse_step (PauseFrame *self, const char *yaml, GError **error)
 }
 
 static gboolean
+is_next_in_turn (RunnBookFrame *book, const RunnStep *step)
+{
+  GPtrArray *steps = book->pass->book->steps;
+  guint next = book->next_step;
+  while (next < steps->len && ((RunnStep *) steps->pdata[next])->defer)
+    next++;
+  return next == step->index;
+}
+
+static gboolean
 begin_sending (PauseFrame *self, const RunnDebugCommand *command, GError **error)
 {
   const RunnStep *step = NULL;
@@ -265,7 +275,7 @@ begin_sending (PauseFrame *self, const RunnDebugCommand *command, GError **error
                              is_text ? scratch->steps->pdata[0] : step, self->cancellable);
 
   /* Steps that are written at the end and sent one by one are not run again by going on. */
-  if (self->reason == RUNN_PAUSE_END && !is_text && step->index >= book->next_step && !step->defer)
+  if (self->reason == RUNN_PAUSE_END && !is_text && is_next_in_turn (book, step))
     {
       runn_book_frame_mark (book, book->pass, self->frame.run->top->trail);
       runn_book_frame_pass_over (book, step->index + 1);

@@ -152,6 +152,20 @@ test_a_new_deferred_step_cleans_up (void)
 }
 
 static void
+test_sending_leaves_no_new_step_out (void)
+{
+  g_auto (Session) session = session_new ("steps:\n  a: {test: true}\n");
+  runn_debugger_set_holds_at_end (session.debugger, TRUE);
+  workbench_start (session.bench);
+  assert_at (&session, "end");
+  workbench_write (session.bench, "book.yml",
+                   "steps:\n  a: {test: true}\n  unsent: {test: false}\n  b: {test: true}\n");
+  COMMAND (&session, SEND, .line = 4);
+  COMMAND (&session, CONTINUE);
+  assert_at (&session, "unsent failed");
+}
+
+static void
 test_running_from_a_new_step_of_a_looped_runbook (void)
 {
   g_auto (Session) session = session_new ("loop: 1\nsteps:\n  a: {test: true}\n");
@@ -439,6 +453,7 @@ main (int argc, char **argv)
   g_test_add_func ("/edits/secret", test_a_secret_follows_the_running_include);
   g_test_add_func ("/edits/runners", test_an_include_keeps_its_runners_for_deferred_steps);
   g_test_add_func ("/edits/given-var", test_a_var_that_is_given_outlasts_its_default);
+  g_test_add_func ("/edits/unsent", test_sending_leaves_no_new_step_out);
   g_test_add_func ("/edits/recording", test_recording_what_a_rewound_include_deferred);
   g_test_add_func ("/edits/random", test_random_commands_and_edits);
   return g_test_run ();
