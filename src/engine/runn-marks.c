@@ -110,8 +110,6 @@ runn_book_frame_rewind (RunnBookFrame *self)
   RunnRewind rewind = self->frame.run->rewind;
   self->frame.run->rewind = (RunnRewind){ 0 };
   self->has_paused = TRUE;
-  if (rewind.from != NULL)
-    g_array_set_size (self->to_skip, 0);
   if (rewind.mark < self->marks->len)
     {
       go_back (self, &rewind);

@@ -128,6 +128,7 @@ plan_run_from (PauseFrame *self, const RunnDebugCommand *command, GError **error
     mark++;
   if (mark == book->marks->len && (book != self->book || is_within_step (self)))
     return refuse (error, "the run has not reached this step");
+  g_array_set_size (book->to_skip, 0);
   self->frame.run->rewind = (RunnRewind){ book, mark, FALSE, step };
   return TRUE;
 }
