@@ -236,8 +236,8 @@ test_a_var_that_is_given_outlasts_its_default (void)
 static char *
 dup_run_path (void)
 {
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_state_dir (), 0700));
-  return g_build_filename (g_get_user_state_dir (), "run" RUNN_RUN_FILE_SUFFIX, NULL);
+  g_autofree char *name = g_uuid_string_random ();
+  return g_strconcat (g_get_tmp_dir (), "/", name, RUNN_RUN_FILE_SUFFIX, NULL);
 }
 
 static void
@@ -260,6 +260,7 @@ test_recording_what_a_rewound_include_deferred (void)
     clean_ups += runn_event_get_kind (file->events->pdata[i]) == RUNN_EVENT_STEP_FINISHED &&
                  runn_event_get_trail (file->events->pdata[i])->step->defer;
   g_assert_cmpuint (clean_ups, ==, 2);
+  g_assert_no_errno (g_unlink (path));
 }
 
 /* A runbook under random edits: each step is `key: body`, on a line of its own. */
@@ -441,7 +442,7 @@ test_random_commands_and_edits (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/edits/later-rounds", test_later_rounds_include_the_new_text);
   g_test_add_func ("/edits/deferred-by-include", test_retrying_what_an_include_deferred);
   g_test_add_func ("/edits/deferred-by-inline", test_retrying_what_an_inline_include_deferred);
