@@ -79,6 +79,7 @@ app_sources = files(
   'model/runn-folder-settings.c',
   'model/runn-folder-watch.c',
   'model/runn-head-diff.c',
+  'model/runn-folder-secrets.c',
   'model/runn-hit.c',
   'model/runn-installation.c',
   'model/runn-item-selection.c',

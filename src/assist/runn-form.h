@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runn-edit.h"
-#include "runn-mask.h"
 
 G_BEGIN_DECLS
 
@@ -64,8 +63,5 @@ RunnEdit *runn_form_change (RunnForm *self,
                             const char *name,
                             const char *text,
                             GError **error);
-
-/* The secrets and credentials that the text itself spells out. @environment is a map. */
-RunnMask *runn_form_new_mask (RunnYaml *yaml, RunnValue *environment);
 
 G_END_DECLS

@@ -93,6 +93,31 @@ test_shows_a_masked_diff (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_masks_a_broken_side (Desk *desk, gconstpointer unused)
+{
+  open_repository (desk, "vars:\n  key: old-sesame\nsecrets: [vars.key]\n" RUNBOOK);
+  desk_type (desk, "old-", "new-");
+  desk_type (desk, "[vars.key]", "]");
+  desk_activate (desk, "show-changes");
+  WAIT_UNTIL (desk_shows ("+  key: "));
+  g_assert_false (desk_holds ("sesame"));
+}
+
+/* Git quotes the start of an earlier line in a hunk's heading. */
+static void
+test_masks_secrets_from_afar (Desk *desk, gconstpointer unused)
+{
+  g_autofree char *text = g_strdup_printf (
+      "secrets: [vars.key]\nvars: {key: sesame%0100d}\n\n\n\n# far-sesame\n" RUNBOOK, 0);
+  desk_write (desk, "far.yml", "vars:\n  key: far-sesame\nsecrets: [vars.key]\n" RUNBOOK);
+  open_repository (desk, text);
+  desk_type (desk, "one:", " # mine");
+  desk_activate (desk, "show-changes");
+  WAIT_UNTIL (desk_shows ("+  one: # mine\n"));
+  g_assert_false (desk_holds ("sesame"));
+}
+
+static void
 test_is_silent_until_there_is_a_repository (Desk *desk, gconstpointer unused)
 {
   desk_write (desk, "a.yml", RUNBOOK);
@@ -119,6 +144,8 @@ main (int argc, char **argv)
   desk_add_test ("/changes/follows-git", test_follows_git);
   desk_add_test ("/changes/reverts-a-hunk", test_reverts_a_hunk);
   desk_add_test ("/changes/shows-a-masked-diff", test_shows_a_masked_diff);
+  desk_add_test ("/changes/masks-a-broken-side", test_masks_a_broken_side);
+  desk_add_test ("/changes/masks-secrets-from-afar", test_masks_secrets_from_afar);
   desk_add_test ("/changes/is-silent-until-there-is-a-repository",
                  test_is_silent_until_there_is_a_repository);
   return desk_run_tests ();

@@ -128,8 +128,44 @@ test_masks_hits (Desk *desk, gconstpointer unused)
   desk_open (desk);
   desk_activate (desk, "search-folder");
   search ("x1", "3 lines");
-  WAIT_UNTIL (desk_shows ("key: •") && desk_shows ("… x1 …"));
+  WAIT_UNTIL (desk_shows ("key: •") && desk_shows ("b.yml:2"));
   g_assert_false (desk_holds ("sesame") || desk_holds ("hunter22") || desk_holds ("half-typed"));
+}
+
+static void
+test_masks_secrets_from_afar (Desk *desk, gconstpointer unused)
+{
+  static const char *const files[][2] = {
+    { "declares.yml", "vars:\n  key: sesame-own\n  login: json://data/login.json\n"
+                      "secrets: [vars.key, vars.login.pin]\n" RUNBOOK },
+    { "data/login.json", "{ \"pin\": \"sesame-file\" }" },
+    { "notes.txt", "try sesame-own" },
+    { "caller.yml", "vars:\n  word: sesame-passed\n  other: sesame-read\nsteps:\n  - include:\n"
+                    "      path: lib/login.yml\n      vars:\n        a: sesame-given\n"
+                    "        b: '{{ vars.word }}'\n" },
+    { "lib/login.yml", "secrets: [vars.a, vars.b, parent.vars.other]\n" RUNBOOK },
+    { "folded.yml", "vars:\r\n  a: >-\r\n    sesame first\r\n    sesame\r\n"
+                    "  b: \"sesame\\x2descaped\"\r\nsecrets: [vars]\r\nsteps: []\r\n" },
+    { "unloadable.yml", "vars:\n  key: sesame-unloaded\nsecrets: [vars.key]\nsteps: 1\n" },
+    { "broken.yml", "runners:\n  req: https://me:sesame-url@localhost\nsteps: [\n" },
+    { "plain.yml", "desc: sesame seeds\n" RUNBOOK },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (files); i++)
+    desk_write (desk, files[i][0], files[i][1]);
+  desk_open (desk);
+  desk_activate (desk, "search-folder");
+  set_option ("RunnSearchPage", 1, TRUE);
+  search ("ses.*", "12 lines");
+  GtkListView *list = get_part ("RunnSearchPage", GTK_TYPE_LIST_VIEW, 0);
+  g_autoptr (GString) bare = g_string_new (NULL);
+  for (guint i = 0; i < 12; i++)
+    {
+      g_autoptr (RunnHit) hit =
+          g_list_model_get_item (G_LIST_MODEL (gtk_list_view_get_model (list)), i);
+      if (strstr (hit->text, "sesame") != NULL)
+        g_string_append_printf (bare, "%s\n", hit->text);
+    }
+  g_assert_cmpstr (bare->str, ==, "desc: sesame seeds\n");
 }
 
 static void
@@ -195,6 +231,7 @@ main (int argc, char **argv)
   desk_add_test ("/searching/opens-quickly", test_opens_quickly);
   desk_add_test ("/searching/searches-the-folder", test_searches_the_folder);
   desk_add_test ("/searching/masks-hits", test_masks_hits);
+  desk_add_test ("/searching/masks-secrets-from-afar", test_masks_secrets_from_afar);
   desk_add_test ("/searching/stops-at-the-limit", test_stops_at_the_limit);
   desk_add_test ("/searching/finds-and-replaces", test_finds_and_replaces);
   return desk_run_tests ();

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "runn-form.h"
+#include "runn-written-secrets.h"
 #include "runn-refactor.h"
 
 #define HTTP(request) "runners: {req: 'http://h'}\nsteps:\n  - req:\n" request
@@ -159,7 +160,7 @@ test_malformed (void)
       g_autoptr (GString) source = g_string_new (shapes[i / G_N_ELEMENTS (values)]);
       g_string_replace (source, "@", values[i % G_N_ELEMENTS (values)], 0);
       g_autoptr (RunnYaml) yaml = read_text (source->str);
-      g_autoptr (RunnMask) mask = runn_form_new_mask (yaml, runn_value_empty_map ());
+      g_autoptr (RunnMask) mask = runn_written_secrets_new (yaml, runn_value_empty_map ());
       g_autoptr (RunnForm) form = runn_form_new (yaml, 0);
       GPtrArray *rows = runn_form_get_rows (form);
       for (guint j = 0; j < rows->len * 2; j++)
@@ -182,7 +183,7 @@ test_mask (void)
                  "secrets: [vars.a, vars.b, vars.c]\n"
                  "steps:\n  - req: {/: {get: {headers: {Authorization: 'Bearer {{ a.token }}'}}}}\n"
                  "  - req: {/: {get: {headers: {Authorization: 'Bearer abcdefghijkl'}}}}\n");
-  g_autoptr (RunnMask) mask = runn_form_new_mask (yaml, runn_value_empty_map ());
+  g_autoptr (RunnMask) mask = runn_written_secrets_new (yaml, runn_value_empty_map ());
   g_autofree char *text = runn_mask_text (
       mask, "hunter2 fallback ${C} Bearer {{ a.token }} Bearer abcdefghijkl", RUNN_MASK_AS_STARS);
   g_assert_cmpstr (text, ==, "***** ***** ${C} Bearer {{ a.token }} Bearer *****");

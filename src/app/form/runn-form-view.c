@@ -9,6 +9,7 @@
 #include "runn-form-field.h"
 #include "runn-form-typing.h"
 #include "runn-step-target.h"
+#include "runn-written-secrets.h"
 
 #define MAX_NOTICES 3
 
@@ -249,7 +250,7 @@ refresh (RunnFormView *self)
     {
       g_autoptr (RunnValue) environment = runn_project_dup_environment (self->project);
       g_clear_pointer (&self->mask, runn_mask_unref);
-      self->mask = runn_form_new_mask (yaml, environment);
+      self->mask = runn_written_secrets_new (yaml, environment);
     }
   self->form = runn_form_new (yaml, step);
   gtk_stack_set_visible_child_name (self->stack, "form");

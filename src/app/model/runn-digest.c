@@ -2,7 +2,6 @@
 
 #include "runn-digest.h"
 
-#include "runn-mask-private.h"
 #include "runn-runner-kinds.h"
 #include "runn-step-matching.h"
 
@@ -99,19 +98,6 @@ find_written_secrets (RunnLoader *loader, RunnBook *book)
       if (!runn_value_is_nothing (secret))
         runn_mask_add (mask, secret, runn_expr_get_source (expr));
     }
-  return mask;
-}
-
-RunnMask *
-runn_load_written_secrets (RunnLoader *loader, const char *path)
-{
-  g_autoptr (GError) error = NULL;
-  const char *relative = runn_path_skip_directory (path, runn_loader_get_directory (loader));
-  g_autoptr (RunnBook) book = runn_loader_load (loader, relative, &error);
-  if (book == NULL)
-    return NULL;
-  RunnMask *mask = find_written_secrets (loader, book);
-  runn_mask_add_credentials_in (mask, book->node->value);
   return mask;
 }
 

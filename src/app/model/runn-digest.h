@@ -49,9 +49,6 @@ RunnDigest *runn_digest_ref (RunnDigest *self);
 void runn_digest_unref (RunnDigest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnDigest, runn_digest_unref)
 
-/* The secrets and credentials that a runbook's own text gives away; NULL if it does not load. */
-RunnMask *runn_load_written_secrets (RunnLoader *loader, const char *path);
-
 /* Folders first, then by name as a file manager sorts. */
 int runn_digest_compare (const RunnDigest *a, const RunnDigest *b);
 void runn_digest_sort_children (RunnDigest *self);

@@ -2,6 +2,8 @@
 
 #include "runn-head-diff.h"
 
+#include "runn-folder-secrets.h"
+
 typedef struct
 {
   RunnText *text;
@@ -27,20 +29,28 @@ runn_head_diff_free (RunnHeadDiff *self)
   g_free (self);
 }
 
-static void
-mask_patch (RunnHeadDiff *self, RunnText *side, const RunnSnapshot *snapshot)
+/* A hunk's heading loses the line that it quotes, which may be cut off within a secret. */
+static char *
+mask_patch (RunnHeadDiff *self, const char *patch, const RunnSnapshot *snapshot)
 {
-  const char *path = runn_text_get_path (self->text);
-  g_autoptr (GBytes) contents =
-      g_bytes_new (runn_text_get_data (side), runn_text_get_length (side));
-  g_autoptr (RunnSource) source = runn_snapshot_create_source (snapshot);
-  runn_file_source_replace (RUNN_FILE_SOURCE (source), path, contents);
-  g_autoptr (RunnLoader) loader = runn_snapshot_create_loader (snapshot, source);
-  g_autoptr (RunnMask) mask = runn_load_written_secrets (loader, path);
-  if (mask == NULL)
-    return;
-  g_autofree char *before = self->patch;
-  self->patch = runn_mask_text (mask, before, RUNN_MASK_AS_DOTS);
+  g_autoptr (RunnFolderSecrets) secrets = runn_folder_secrets_new (snapshot, NULL);
+  gboolean are_known = runn_folder_secrets_learn (secrets, self->head);
+  are_known &= runn_folder_secrets_learn (secrets, self->text);
+  g_auto (GStrv) lines = g_strsplit (patch, "\n", -1);
+  gboolean is_in_hunk = FALSE;
+  for (char **line = lines; *line != NULL; line++)
+    if (g_str_has_prefix (*line, "@@"))
+      {
+        is_in_hunk = TRUE;
+        strstr (*line, " @@")[strlen (" @@")] = '\0';
+      }
+    else if (is_in_hunk && strspn (*line, " +-") > 0)
+      {
+        g_autofree char *written = *line;
+        g_autofree char *masked = runn_folder_secrets_hide (secrets, written + 1, are_known);
+        *line = g_strdup_printf ("%c%s", written[0], masked);
+      }
+  return g_strjoinv ("\n", lines);
 }
 
 static gboolean
@@ -57,12 +67,11 @@ compare (RunnHeadDiff *self, const RunnSnapshot *snapshot, GError **error)
   if (self->hunks == NULL || snapshot == NULL)
     return self->hunks != NULL;
 
-  self->patch = runn_changes_write_diff (
+  g_autofree char *patch = runn_changes_write_diff (
       self->head, self->text, runn_path_skip_directory (path, snapshot->directory), error);
-  if (self->patch == NULL)
+  if (patch == NULL)
     return FALSE;
-  mask_patch (self, self->head, snapshot);
-  mask_patch (self, self->text, snapshot);
+  self->patch = mask_patch (self, patch, snapshot);
   return TRUE;
 }
 

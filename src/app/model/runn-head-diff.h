@@ -11,7 +11,7 @@ typedef struct
   RunnText *head; /* NULL, with no hunks, if that commit lacks the file */
   RunnText *text;
   GArray *hunks; /* RunnHunk */
-  char *patch;   /* if it was asked for: a unified diff, less the secrets that either side writes */
+  char *patch;   /* if it was asked for: a unified diff, less the folder's secrets */
 } RunnHeadDiff;
 
 void runn_head_diff_free (RunnHeadDiff *self);

@@ -8,6 +8,8 @@
 #include "runn-disk.h"
 #include "runn-runner-kinds.h"
 
+#define MAX_FILE_SIZE (G_GINT64_CONSTANT (8) * 1024 * 1024)
+
 RunnSnapshot *
 runn_snapshot_new (const char *directory, RunnScopes scopes)
 {
@@ -58,6 +60,37 @@ runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *source)
 {
   RunnLoaderOptions options = runn_snapshot_get_options (self, source);
   return runn_loader_new (&options);
+}
+
+/* An edited file may be missing on disk. */
+GPtrArray *
+runn_snapshot_list_files (const RunnSnapshot *self, GCancellable *cancellable)
+{
+  GPtrArray *paths = runn_disk_list (self->directory, cancellable);
+  GHashTableIter iter;
+  gpointer path;
+  g_hash_table_iter_init (&iter, self->unsaved);
+  while (g_hash_table_iter_next (&iter, &path, NULL))
+    if (!g_ptr_array_find_with_equal_func (paths, path, g_str_equal, NULL))
+      g_ptr_array_add (paths, g_strdup (path));
+  return paths;
+}
+
+RunnText *
+runn_snapshot_read_text (const RunnSnapshot *self, const char *path)
+{
+  GBytes *unsaved = g_hash_table_lookup (self->unsaved, path);
+  if (unsaved != NULL)
+    return runn_text_new (path, unsaved);
+  GStatBuf status;
+  g_autofree char *data = NULL;
+  gsize length;
+  if (g_stat (path, &status) != 0 || status.st_size > MAX_FILE_SIZE ||
+      !g_file_get_contents (path, &data, &length, NULL) ||
+      !g_utf8_validate_len (data, length, NULL))
+    return NULL;
+  g_autoptr (GBytes) contents = g_bytes_new_take (g_steal_pointer (&data), length);
+  return runn_text_new (path, contents);
 }
 
 static void

@@ -20,6 +20,9 @@ void runn_snapshot_free (RunnSnapshot *self);
 RunnSource *runn_snapshot_create_source (const RunnSnapshot *self);
 RunnLoaderOptions runn_snapshot_get_options (const RunnSnapshot *self, RunnSource *source);
 RunnLoader *runn_snapshot_create_loader (const RunnSnapshot *self, RunnSource *source);
+/* Both block. The text is NULL for what is too large or not UTF-8. */
+GPtrArray *runn_snapshot_list_files (const RunnSnapshot *self, GCancellable *cancellable);
+RunnText *runn_snapshot_read_text (const RunnSnapshot *self, const char *path);
 
 /* One listing of a folder and all that is in it. */
 typedef struct
