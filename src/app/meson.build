@@ -73,6 +73,7 @@ app_sources = files(
   'model/runn-disk.c',
   'model/runn-breakpoints.c',
   'model/runn-console-line.c',
+  'model/runn-document-spans.c',
   'model/runn-document.c',
   'model/runn-draft.c',
   'model/runn-examples.c',

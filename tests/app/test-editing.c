@@ -238,6 +238,34 @@ test_frees_a_closed_tab (Desk *desk, gconstpointer unused)
   WAIT_UNTIL (document == NULL);
 }
 
+/* The buffer takes U+2029 for a line end and a pasted byte order mark for a character. */
+static void
+test_edits_the_right_place (Desk *desk, gconstpointer unused)
+{
+  static const char *const starts[] = { "# a\u2029b\n", BOM "# a\n" };
+  desk_write (desk, "a.yml", RUNBOOK);
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  RunnDocument *document = desk_document (desk);
+  GtkTextBuffer *buffer = runn_document_get_buffer (document);
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    {
+      g_autofree char *before = g_strconcat (starts[i], RUNBOOK, NULL);
+      g_autofree char *after = g_strconcat (starts[i], "steps:\n  # one:\n    test: true\n", NULL);
+      GtkTextIter at, found;
+      gtk_text_buffer_set_text (buffer, before, -1);
+      gtk_text_buffer_get_start_iter (buffer, &at);
+      gtk_text_iter_forward_search (&at, "one", 0, &at, NULL, NULL);
+      gtk_text_buffer_place_cursor (buffer, &at);
+      runn_document_get_iter (document, &found, runn_document_get_offset (document, &at));
+      g_assert_true (gtk_text_iter_equal (&at, &found));
+      desk_activate (desk, "toggle-comment");
+      g_autofree char *text = NULL;
+      g_object_get (buffer, "text", &text, NULL);
+      g_assert_cmpstr (text, ==, after);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -252,5 +280,6 @@ main (int argc, char **argv)
   desk_add_test ("/editing/refuses-other-encodings", test_refuses_other_encodings);
   desk_add_test ("/editing/scrolls-within-a-frame", test_scrolls_within_a_frame);
   desk_add_test ("/editing/frees-a-closed-tab", test_frees_a_closed_tab);
+  desk_add_test ("/editing/edits-the-right-place", test_edits_the_right_place);
   return desk_run_tests ();
 }

@@ -61,10 +61,7 @@ revert_cb (GObject *object, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  GtkTextBuffer *buffer = runn_document_get_buffer (document);
-  GtkTextIter cursor;
-  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
-  const RunnHunk *hunk = runn_head_diff_find_hunk (diff, gtk_text_iter_get_line (&cursor) + 1);
+  const RunnHunk *hunk = runn_head_diff_find_hunk (diff, runn_document_get_cursor_line (document));
   g_autoptr (RunnEdit) edit = hunk ? runn_changes_revert_hunk (diff->head, diff->text, hunk) : NULL;
   if (edit != NULL)
     runn_document_apply (document, diff->text, edit);

@@ -589,6 +589,12 @@ runn_document_is_modified (RunnDocument *self)
 }
 
 gboolean
+runn_document_takes_edits (RunnDocument *self)
+{
+  return self->base != NULL;
+}
+
+gboolean
 runn_document_is_missing (RunnDocument *self)
 {
   return self->is_missing;
@@ -633,68 +639,9 @@ runn_document_get_text (RunnDocument *self)
   return self->text;
 }
 
-void
-runn_document_get_iter (RunnDocument *self, GtkTextIter *iter, guint offset)
-{
-  guint line, column;
-  runn_text_locate (runn_document_get_text (self), offset, &line, &column);
-  gtk_text_buffer_get_iter_at_line (self->buffer, iter, (int) line - 1);
-  gtk_text_iter_forward_chars (iter, (int) column - 1);
-}
-
-guint
-runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter)
-{
-  RunnText *text = runn_document_get_text (self);
-  guint line = MIN ((guint) gtk_text_iter_get_line (iter) + 1, runn_text_get_line_count (text));
-  return MIN (runn_text_get_line (text, line).start + gtk_text_iter_get_line_index (iter),
-              runn_text_get_length (text));
-}
-
-RunnSpan
-runn_document_get_selection (RunnDocument *self)
-{
-  GtkTextIter start, end;
-  gtk_text_buffer_get_selection_bounds (self->buffer, &start, &end);
-  return (RunnSpan){ runn_document_get_offset (self, &start),
-                     runn_document_get_offset (self, &end) };
-}
-
 gboolean
 runn_document_has_text (RunnDocument *self, RunnText *text)
 {
   return text == self->text || g_str_equal (runn_text_get_data (text),
                                             runn_text_get_data (runn_document_get_text (self)));
-}
-
-gboolean
-runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit)
-{
-  if (self->base == NULL || !runn_document_has_text (self, text))
-    return FALSE;
-
-  /* From the last to the first, so that each leaves the places of the rest as they are. */
-  g_autoptr (RunnText) before = runn_text_ref (text);
-  const char *data = runn_text_get_data (before);
-  glong position = g_utf8_strlen (data, -1);
-  const char *counted = data + runn_text_get_length (before);
-  gtk_text_buffer_begin_user_action (self->buffer);
-  for (guint i = edit->replacements->len; i > 0; i--)
-    {
-      const RunnReplacement *replacement =
-          &g_array_index (edit->replacements, RunnReplacement, i - 1);
-      const char *from = data + replacement->span.start;
-      position -= g_utf8_strlen (from, counted - from);
-      counted = from;
-
-      GtkTextIter start, end;
-      gtk_text_buffer_get_iter_at_offset (self->buffer, &start, (int) position);
-      end = start;
-      gtk_text_iter_forward_chars (
-          &end, (int) g_utf8_strlen (from, replacement->span.end - replacement->span.start));
-      gtk_text_buffer_delete (self->buffer, &start, &end);
-      gtk_text_buffer_insert (self->buffer, &start, replacement->text, -1);
-    }
-  gtk_text_buffer_end_user_action (self->buffer);
-  return TRUE;
 }

@@ -37,7 +37,8 @@ GtkTextBuffer *runn_document_get_buffer (RunnDocument *self);
 RunnDocumentState runn_document_get_state (RunnDocument *self);
 const char *runn_document_get_error (RunnDocument *self);
 gboolean runn_document_is_modified (RunnDocument *self);
-gboolean runn_document_is_missing (RunnDocument *self); /* saving makes the file again */
+gboolean runn_document_takes_edits (RunnDocument *self); /* it has been read from a file */
+gboolean runn_document_is_missing (RunnDocument *self);  /* saving makes the file again */
 gboolean runn_document_is_read_only (RunnDocument *self);
 gboolean runn_document_is_recovered (RunnDocument *self); /* from a draft, and not yet saved */
 const char *runn_document_get_draft_error (RunnDocument *self); /* NULL while drafts are kept */
@@ -49,6 +50,7 @@ gboolean runn_document_has_text (RunnDocument *self,
                                  RunnText *text); /* or one that reads the same */
 void runn_document_get_iter (RunnDocument *self, GtkTextIter *iter, guint offset);
 guint runn_document_get_offset (RunnDocument *self, const GtkTextIter *iter);
+guint runn_document_get_cursor_line (RunnDocument *self);  /* of the text, from 1 */
 RunnSpan runn_document_get_selection (RunnDocument *self); /* empty at the cursor */
 /* As one undoable step. FALSE, and nothing changes, if the buffer is no longer @text. */
 gboolean runn_document_apply (RunnDocument *self, RunnText *text, const RunnEdit *edit);
