@@ -98,6 +98,7 @@ app_sources = files(
   'model/runn-scan.c',
   'model/runn-scopes.c',
   'model/runn-search-names.c',
+  'model/runn-search-referrers.c',
   'model/runn-search-text.c',
   'model/runn-session.c',
   'model/runn-state.c',

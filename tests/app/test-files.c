@@ -155,6 +155,27 @@ test_renames (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_tells_who_refers (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "includes.yml", "# sub/a.yml\nsteps:\n  - include: sub/a.yml\n");
+  desk_write (desk, "other/needs.yml", "needs:\n  a: ../sub/a.yml\n" RUNBOOK);
+  desk_write (desk, "other/namesake.yml", "steps:\n  - include: a.yml\n");
+  desk_write (desk, "sub/near.yml", "steps:\n  - include:\n      path: a.yml\n");
+  open_and_edit (desk);
+  desk_activate (desk, "rename-file");
+  give_name ("c", "Rename File");
+  WAIT_UNTIL (desk_shows ("3 Runbooks Still Refer"));
+  g_assert_true (desk_shows ("includes.yml:3\nother/needs.yml:2\nsub/near.yml:3"));
+  desk_click ("Close");
+  WAIT_UNTIL (!desk_shows ("Still Refer"));
+
+  desk_select (desk, "sub");
+  desk_activate (desk, "rename-file");
+  give_name ("top", "Rename Folder");
+  WAIT_UNTIL (desk_shows ("2 Runbooks Still Refer"));
+}
+
+static void
 test_trashes (Desk *desk, gconstpointer unused)
 {
   desk_write (desk, "sub/clean.yml", RUNBOOK);
@@ -178,6 +199,7 @@ main (int argc, char **argv)
   desk_add_test ("/files/restores-tabs", test_restores_tabs);
   desk_add_test ("/files/makes-a-runbook-that-runs", test_makes_a_runbook_that_runs);
   desk_add_test ("/files/renames", test_renames);
+  desk_add_test ("/files/tells-who-refers", test_tells_who_refers);
   desk_add_test ("/files/trashes", test_trashes);
   return desk_run_tests ();
 }

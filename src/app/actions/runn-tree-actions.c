@@ -6,6 +6,9 @@
 
 #include "runn-name-dialog.h"
 #include "runn-save-dialog.h"
+#include "runn-search.h"
+
+#define MAX_REFERRERS 10
 
 /* The selected folder, or the file that the selection lies in; nullable. */
 static RunnItem *
@@ -127,6 +130,44 @@ new_folder_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
                            g_object_ref (runn_window_get_project (window)));
 }
 
+static char *
+list_places (GPtrArray *hits, const char *directory)
+{
+  GString *lines = g_string_new (NULL);
+  for (guint i = 0; i < MIN (hits->len, MAX_REFERRERS); i++)
+    {
+      const RunnHit *hit = hits->pdata[i];
+      g_autofree char *name =
+          g_filename_display_name (runn_path_skip_directory (hit->path, directory));
+      g_string_append_printf (lines, "%s%s:%u", i > 0 ? "\n" : "", name, hit->line);
+    }
+  return g_string_free (g_string_append (lines, hits->len > MAX_REFERRERS ? "\n…" : ""), FALSE);
+}
+
+static void
+referrers_found_cb (GObject *object, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (RunnWindow) window = user_data;
+  g_autoptr (GPtrArray) hits = runn_search_finish (result);
+  RunnProject *project = runn_window_get_project (window);
+  if (hits->len == 0 || project == NULL || !gtk_widget_get_visible (GTK_WIDGET (window)))
+    return;
+  g_autofree char *heading = g_strdup_printf (
+      ngettext ("%u Runbook Still Refers to It", "%u Runbooks Still Refer to It", hits->len),
+      hits->len);
+  g_autofree char *places = list_places (hits, runn_project_get_directory (project));
+  g_autofree char *body =
+      g_strdup_printf (_("The old path is written here, and leads nowhere now:\n\n%s"), places);
+  runn_show_error (GTK_WIDGET (window), heading, body);
+}
+
+static void
+tell_of_referrers (RunnWindow *window, GFile *gone)
+{
+  runn_search_referrers_async (runn_project_take_snapshot (runn_window_get_project (window)),
+                               g_file_peek_path (gone), referrers_found_cb, g_object_ref (window));
+}
+
 static void
 renamed_cb (GObject *window, GAsyncResult *result, gpointer user_data)
 {
@@ -143,6 +184,7 @@ renamed_cb (GObject *window, GAsyncResult *result, gpointer user_data)
     }
   runn_project_note_move (project, g_file_peek_path (old), g_file_peek_path (file));
   runn_project_select_path (project, g_file_peek_path (file));
+  tell_of_referrers (RUNN_WINDOW (window), old);
 }
 
 static void
@@ -169,8 +211,11 @@ trashed_cb (GObject *file, GAsyncResult *result, gpointer user_data)
   if (!g_file_trash_finish (G_FILE (file), result, &error))
     runn_show_error (GTK_WIDGET (window), _("Could Not Move to Trash"), error->message);
   else if (workbench != NULL)
-    runn_editor_pane_close_unedited (runn_workbench_get_editor (workbench),
-                                     g_file_peek_path (G_FILE (file)));
+    {
+      runn_editor_pane_close_unedited (runn_workbench_get_editor (workbench),
+                                       g_file_peek_path (G_FILE (file)));
+      tell_of_referrers (window, G_FILE (file));
+    }
 }
 
 static void

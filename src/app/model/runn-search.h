@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-/* Both searches work on another thread, and give RunnHits. */
+/* The searches work on another thread, and give RunnHits. */
 
 #define RUNN_SEARCH_MAX_HITS 1000
 
@@ -21,6 +21,12 @@ void runn_search_names_async (RunnDigest *root,
                               GCancellable *cancellable,
                               GAsyncReadyCallback callback,
                               gpointer user_data);
+/* Each runbook's first include, need, runner or var that names the file @path, or one in the folder
+ * @path, which need not exist. These hits have no text. */
+void runn_search_referrers_async (RunnSnapshot *snapshot_take,
+                                  const char *path,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data);
 GPtrArray *runn_search_finish (GAsyncResult *result); /* NULL if cancelled */
 
 G_END_DECLS
