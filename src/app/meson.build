@@ -108,7 +108,6 @@ app_sources = files(
   'runn-welcome.c',
   'runn-window.c',
   'runn-workbench.c',
-  'steps/runn-earlier-replies.c',
   'steps/runn-paste-dialog.c',
   'steps/runn-record-bar.c',
   'steps/runn-step-cursor.c',

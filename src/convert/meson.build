@@ -14,6 +14,7 @@ engine_parts += static_library(
     'runn-curl.c',
     'runn-grpcurl.c',
     'runn-hole.c',
+    'runn-import-run.c',
     'runn-import.c',
     'runn-insert.c',
     'runn-links.c',

@@ -55,6 +55,10 @@ typedef struct
 /* @steps is what expressions see as `steps`, unmasked: a list or map of the records of the steps
  * before the place of insertion. Lends the RunnImportReferences, until the next call. */
 GPtrArray *runn_import_find_references (RunnImport *self, RunnValue *steps);
+/* The same from a run. @events has the last RunnEvent, or NULL, of each of @steps before that
+ * place. The references hold nothing but text of the new steps and expressions free of secrets. */
+GPtrArray *
+runn_import_find_references_in_run (RunnImport *self, const RunnYamlNode *steps, GPtrArray *events);
 
 /* All zeros appends the steps as they were given. */
 typedef struct

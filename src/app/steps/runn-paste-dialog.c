@@ -6,7 +6,6 @@
 
 #include "runn-actions.h"
 #include "runn-display.h"
-#include "runn-earlier-replies.h"
 #include "runn-import.h"
 
 #define MAX_PREVIEW_LENGTH 20000
@@ -139,9 +138,14 @@ offer_reference (RunnPasteDialog *self, RunnImportReference *reference)
 static void
 offer_references (RunnPasteDialog *self, RunnProject *project, const char *path)
 {
-  g_autoptr (RunnValue) replies = runn_project_dup_earlier_replies (
-      project, path, self->target->yaml, runn_step_target_get_next_position (self->target));
-  GPtrArray *references = runn_import_find_references (self->import, replies);
+  RunnItem *file = runn_item_find (runn_project_get_root (project), path);
+  const RunnYamlNode *steps = runn_yaml_get_steps (self->target->yaml);
+  if (file == NULL || steps == NULL || runn_item_get_child_count (file) != steps->length)
+    return;
+  g_autoptr (GPtrArray) events = g_ptr_array_new ();
+  for (guint i = 0; i < runn_step_target_get_next_position (self->target); i++)
+    g_ptr_array_add (events, runn_item_get_event (runn_item_get_child (file, i)));
+  GPtrArray *references = runn_import_find_references_in_run (self->import, steps, events);
   for (guint i = 0; i < references->len; i++)
     offer_reference (self, references->pdata[i]);
 }
