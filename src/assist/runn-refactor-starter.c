@@ -167,7 +167,11 @@ runn_refactor_add_starter (RunnYaml *yaml,
   if (starter_tests[kind] != NULL)
     runn_value_replace (
         &step, runn_map_with (step, "test", runn_value_new_string (starter_tests[kind], -1)));
+  /* A first step gets a name, which is easier to refer to than a number. */
+  g_autoptr (RunnValue) steps = runn_edit_path_with_key (book->path, "steps");
   RunnEdit *edit =
-      runn_refactor_add_step (chain.yaml, book_path, position, starter->name, step, error);
+      book->steps == NULL
+          ? runn_edit_insert (chain.yaml, steps, 0, starter->name, step, error)
+          : runn_refactor_add_step (chain.yaml, book_path, position, starter->name, step, error);
   return runn_edit_chain_add (&chain, edit, error) ? runn_edit_chain_end (&chain) : NULL;
 }

@@ -192,6 +192,7 @@ test_newcomer_by_forms (Desk *desk, gconstpointer unused)
   desk_document (desk);
   desk_activate (desk, "editor-view::form");
 
+  g_assert_nonnull (strstr (get_text (desk), "steps:\n  request:\n"));
   choose (desk, REQUEST "#request", 1);
   type_into (desk, REQUEST "#request", 0, "/login");
   choose (desk, REQUEST "/body#type", 1);

@@ -107,17 +107,18 @@ check_rows_read_back (RunnYaml *yaml, int step)
     {
       const RunnFormRow *row = rows->pdata[i];
       const char *name = row->kind == RUNN_FORM_PAIR ? "fresh" : "";
+      const char *typed = g_str_equal (row->id, "step#name") ? "renamed" : "é: '{{ x }}' #";
       if (row->kind != RUNN_FORM_LINE && row->kind != RUNN_FORM_PAIR && row->kind != RUNN_FORM_ITEM)
         continue;
       g_autoptr (GError) error = NULL;
-      g_autoptr (RunnEdit) edit = runn_form_change (form, row, name, "é: '{{ x }}' #", &error);
+      g_autoptr (RunnEdit) edit = runn_form_change (form, row, name, typed, &error);
       g_assert_no_error (error);
       g_autoptr (RunnText) text = runn_edit_apply (edit, runn_yaml_get_text (yaml));
       g_autoptr (RunnYaml) changed = read_text (runn_text_get_data (text));
       g_autoptr (RunnForm) next = runn_form_new (changed, step);
       const RunnFormRow *same = runn_form_find_row (next, row->id);
       g_assert_cmpstr (same != NULL ? same->name : row->id, ==, name);
-      g_assert_cmpstr (same != NULL ? same->text : NULL, ==, "é: '{{ x }}' #");
+      g_assert_cmpstr (same != NULL ? same->text : NULL, ==, typed);
     }
 }
 
