@@ -1,8 +1,10 @@
-# Press F5 to run this, and Ctrl+Space to see what can go where the cursor is.
+# Press F5 to run this.
+# Ctrl+Space shows what fits here.
 desc: My first scenario
 
 runners:
-  # Put the address of your API here. Until then, the stand-in below answers.
+  # Put your API's address here.
+  # Until then, the demo answers.
   req: "{{ mocks.demo.url }}"
   demo:
     mock: 127.0.0.1:0

@@ -25,6 +25,7 @@ foreach name : [
   'parity',
   'running',
   'searching',
+  'shortcuts',
 ]
   test(
     'window-' + name,

@@ -335,7 +335,7 @@ fill (RunnFormField *self, const RunnFormRow *row)
   gboolean is_in_table = row->kind == RUNN_FORM_PAIR || row->kind == RUNN_FORM_ITEM;
   gtk_widget_add_css_class (GTK_WIDGET (self), is_in_table                      ? "table-row"
                                                : row->kind == RUNN_FORM_HEADING ? "table-heading"
-                                                                                : "field");
+                                                                                : "single-field");
   if (row->kind == RUNN_FORM_FOLD)
     {
       GtkWidget *expander = gtk_expander_new (row->title);
