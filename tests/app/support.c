@@ -304,6 +304,12 @@ is_showing (GtkWidget *widget, const char *text)
 static gboolean
 is_holding (GtkWidget *widget, const char *text)
 {
+  /* GTK keeps the last tooltip that the pointer rested on, after its widget has dropped it. */
+  GtkNative *surface = gtk_widget_get_native (widget);
+  if (surface != NULL && g_str_equal (G_OBJECT_TYPE_NAME (surface), "GtkTooltipWindow") &&
+      !gtk_widget_get_mapped (widget))
+    return FALSE;
+
   g_autofree char *own = dup_text (widget);
   const char *tooltip = gtk_widget_get_tooltip_text (widget);
   return (own != NULL && strstr (own, text)) || (tooltip != NULL && strstr (tooltip, text));
