@@ -49,6 +49,7 @@ struct _RunnEvent
   RunnTrail *trail;
   RunnMask *mask;
   gint64 time;
+  gint64 time_paused; /* the suite's, so far */
   gboolean is_debug;
   RunnOutcome outcome;
   RunnSkip skip;

@@ -170,6 +170,12 @@ runn_event_get_mask (RunnEvent *self)
 }
 
 gint64
+runn_event_get_run_time (RunnEvent *self)
+{
+  return self->time - self->time_paused;
+}
+
+gint64
 runn_event_get_time (RunnEvent *self)
 {
   return self->time;

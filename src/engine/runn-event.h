@@ -117,7 +117,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnEvent, runn_event_unref)
 RunnEventKind runn_event_get_kind (RunnEvent *self);
 RunnTrail *runn_event_get_trail (RunnEvent *self);
 RunnMask *runn_event_get_mask (RunnEvent *self);
-gint64 runn_event_get_time (RunnEvent *self);   /* nanoseconds since 1970 */
+gint64 runn_event_get_time (RunnEvent *self); /* nanoseconds since 1970 */
+/* The same on a clock that stands still while the run is paused, as elapsed times do. */
+gint64 runn_event_get_run_time (RunnEvent *self);
 gboolean runn_event_is_debug (RunnEvent *self); /* under `debug: true`, or the option */
 
 /* Of the FINISHED events. */

@@ -21,6 +21,7 @@ typedef struct
   GCancellable *cancellable; /* of the step that is being sent */
   gulong handlers[2];
   RunnStore before_sending;
+  gint64 waiting_since;
 } PauseFrame;
 
 static RunnProgress announce (RunnFrame *frame);
@@ -336,10 +337,24 @@ renew_runners (RunnFrame *frame)
   return RUNN_GO_ON;
 }
 
+/* The user's time is no part of any step's or runbook's. */
+static void
+discount_wait (PauseFrame *self)
+{
+  gint64 waited = g_get_monotonic_time () - self->waiting_since;
+  self->frame.run->suite->time_paused += waited * 1000;
+  for (RunnFrame *frame = self->frame.below; frame != NULL; frame = frame->below)
+    {
+      frame->started_at += waited;
+      frame->rounds.started_at += waited;
+    }
+}
+
 static RunnProgress
 take_command (RunnFrame *frame)
 {
   PauseFrame *self = (PauseFrame *) frame;
+  discount_wait (self);
   g_mutex_lock (&self->debugger->mutex);
   self->task = g_steal_pointer (&self->debugger->command);
   g_clear_object (&self->debugger->wake);
@@ -371,5 +386,6 @@ announce (RunnFrame *frame)
                                        .store = store });
   if (self->task != NULL)
     answer (self, g_steal_pointer (&self->error));
+  self->waiting_since = g_get_monotonic_time ();
   return runn_frame_wait_for (frame, wake, take_command);
 }

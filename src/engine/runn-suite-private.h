@@ -26,6 +26,7 @@ struct _RunnSuite
   RunnMask *mask;
   RunnVault *vault; /* nullable */
   gboolean is_quitting;
+  gint64 time_paused; /* nanoseconds that the debugger has waited for commands */
   GHashTable *pool;
   GCancellable *stop;    /* for ordinary steps */
   GCancellable *abandon; /* for deferred ones */

@@ -155,6 +155,7 @@ runn_suite_emit (RunnSuite *self, RunnEvent *draft)
   draft->mask = self->mask;
   draft->vault = self->vault;
   draft->time = g_get_real_time () * 1000;
+  draft->time_paused = self->time_paused;
   g_autoptr (RunnEvent) event = runn_event_new (draft);
   g_signal_emit (self, event_signal, detail, event);
 }
@@ -168,6 +169,12 @@ runn_suite_warn (RunnSuite *self, RunnTrail *trail, RunnFinding *warning)
   if (g_hash_table_add (self->warnings, identity))
     runn_suite_emit (
         self, &(RunnEvent){ .kind = RUNN_EVENT_WARNING, .trail = trail, .finding = warning });
+}
+
+gint64
+runn_suite_get_time_paused (RunnSuite *self)
+{
+  return self->time_paused;
 }
 
 RunnSwitches

@@ -64,4 +64,6 @@ gboolean runn_suite_run_finish (RunnSuite *self, GAsyncResult *result);
 /* After cancelling: gives up on deferred steps too. From any thread. */
 void runn_suite_abandon (RunnSuite *self);
 
+gint64 runn_suite_get_time_paused (RunnSuite *self); /* nanoseconds, under a debugger */
+
 G_END_DECLS

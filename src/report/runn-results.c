@@ -154,7 +154,7 @@ finished_cb (RunnSuite *suite, RunnEvent *event, RunnResults *self)
     return;
 
   RunnResult *result = ensure_result (self, trail);
-  self->stopped_at = runn_event_get_time (event);
+  self->stopped_at = runn_event_get_run_time (event);
   result->is_finished = TRUE;
   result->outcome = runn_event_get_outcome (event);
   result->skip = runn_event_get_skip (event);

@@ -137,7 +137,7 @@ add_event (RunnRunWriter *self, RunnEvent *event, gboolean is_end)
     [RUNN_EVENTS_KIND] = runn_cell_new_text (runn_event_kind_get_name (event->kind)),
     [RUNN_EVENTS_TRAIL] =
         event->trail != NULL ? runn_value_new_integer (event->trail->serial) : NULL,
-    [RUNN_EVENTS_TIME] = runn_value_new_integer (event->time),
+    [RUNN_EVENTS_TIME] = runn_value_new_integer (runn_event_get_run_time (event)),
     [RUNN_EVENTS_RUNNER] = runn_cell_new_text (event->exchange.runner_type),
   };
 
@@ -198,7 +198,7 @@ event_cb (RunnSuite *suite, RunnEvent *event, RunnRunWriter *self)
 {
   if (runn_trail_is_out_of_turn (event->trail))
     return;
-  self->stopped_at = event->time;
+  self->stopped_at = runn_event_get_run_time (event);
   switch (event->kind)
     {
     case RUNN_EVENT_REWOUND:

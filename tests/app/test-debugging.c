@@ -184,6 +184,32 @@ test_long_loop (Desk *desk, gconstpointer unused)
   g_assert_cmpuint (runn_item_get_child_count (desk_find (desk, "a.yml:many")), ==, 10000);
 }
 
+/* Whatever the machine's speed, the run and its pause fit in the time that the test took. */
+static void
+test_pauses_take_no_time (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", "steps:\n  many: {loop: 2, bind: {last: i}}\n");
+  open_at (desk, "a.yml");
+  RunnRunModel *run = runn_project_get_run (desk_project (desk));
+  gint64 start = g_get_monotonic_time ();
+  desk_activate (desk, "step-into");
+  desk_await_pause (desk, "a.yml:many");
+  desk_activate (desk, "step-into");
+  desk_await_pause (desk, "a.yml:many:Round 0");
+  gint64 paused_at = g_get_monotonic_time ();
+  WAIT_UNTIL (g_get_monotonic_time () - paused_at > 3 * (paused_at - start));
+  desk_activate (desk, "continue");
+  desk_click ("Clean Up");
+  desk_await_end (desk);
+
+  gint64 unpaused = (g_get_monotonic_time () - start - 2 * (paused_at - start)) * 1000;
+  g_assert_cmpint (runn_run_model_get_summary (run)->elapsed, <, unpaused);
+  g_assert_cmpint (runn_event_get_elapsed (runn_item_get_event (desk_find (desk, "a.yml"))), <,
+                   unpaused);
+  g_assert_cmpint (runn_event_get_elapsed (runn_item_get_event (desk_find (desk, "a.yml:many"))), <,
+                   unpaused);
+}
+
 static void
 test_breakpoints_are_kept (Desk *desk, gconstpointer unused)
 {
@@ -518,6 +544,7 @@ main (int argc, char **argv)
   desk_add_test ("/debugging/conditional-breakpoint", test_conditional_breakpoint);
   desk_add_test ("/debugging/scrolls-to-the-pause", test_scrolls_to_the_pause);
   desk_add_test ("/debugging/long-loop", test_long_loop);
+  desk_add_test ("/debugging/pauses-take-no-time", test_pauses_take_no_time);
   desk_add_test ("/debugging/breakpoints-are-kept", test_breakpoints_are_kept);
   desk_add_test ("/debugging/saved-on-windows", test_file_saved_on_windows);
   desk_add_test ("/debugging/step-into-include", test_step_into_include);

@@ -30,7 +30,7 @@ static guint chosen_signal;
 static gint64
 get_start (RunnEvent *event)
 {
-  return runn_event_get_time (event) - runn_event_get_elapsed (event);
+  return runn_event_get_run_time (event) - runn_event_get_elapsed (event);
 }
 
 static int
@@ -175,7 +175,7 @@ runn_item_rows_set (RunnItemRows *self, GPtrArray *items_take)
       if (event == NULL)
         continue;
       self->start = MIN (self->start, get_start (event));
-      self->end = MAX (self->end, runn_event_get_time (event));
+      self->end = MAX (self->end, runn_event_get_run_time (event));
     }
   runn_rows_set_count (RUNN_ROWS (self), self->items->len);
 }

@@ -182,7 +182,8 @@ thread_main (gpointer data)
     run_suite (self, suite, context);
   else if (error != NULL)
     post (self, (RunnMessage){ RUNN_MESSAGE_LOAD_ERROR, .error = error });
-  gint64 elapsed = (g_get_monotonic_time () - start) * 1000;
+  gint64 elapsed =
+      (g_get_monotonic_time () - start) * 1000 - (suite ? runn_suite_get_time_paused (suite) : 0);
   if (writer != NULL)
     finish_keeping (self, writer);
   g_clear_object (&suite);
