@@ -230,6 +230,50 @@ test_breakpoints_are_kept (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_breakpoint_in_inline_include (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml",
+              "steps:\n  outer:\n    include:\n      steps:\n"
+              "        - {desc: x, test: 1 == 1}\n        - {desc: y, test: 2 == 2}\n");
+  open_at (desk, "a.yml:outer");
+  GtkTextBuffer *buffer = runn_document_get_buffer (desk_document (desk));
+  GtkTextIter at;
+  gtk_text_buffer_get_iter_at_line (buffer, &at, 5);
+  gtk_text_buffer_place_cursor (buffer, &at);
+  desk_activate (desk, "toggle-breakpoint");
+  desk_replace (desk, "        - {desc: x", "        - {desc: w, test: true}\n        - {desc: x");
+  desk_activate (desk, "run");
+  desk_await_pause (desk, "a.yml:outer:y");
+  assert_status (desk, "a.yml:outer:x", PASSED);
+  desk_activate (desk, "stop");
+  desk_await_end (desk);
+
+  desk_activate (desk, "save");
+  WAIT_UNTIL (!gtk_text_buffer_get_modified (buffer));
+  desk_reopen (desk);
+  act_on (desk, "a.yml", "run");
+  desk_await_pause (desk, "a.yml:outer:y");
+}
+
+static void
+test_breakpoints_follow_a_move (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "old/a.yml", "steps:\n  one: {test: true}\n  two: {test: true}\n");
+  open_at (desk, "old/a.yml:two");
+  desk_activate (desk, "toggle-breakpoint");
+
+  desk_sh (desk, "mv old/a.yml old/b.yml");
+  WAIT_UNTIL (desk_find (desk, "old/b.yml") != NULL && desk_has_tab (desk, "old/b.yml"));
+  g_autofree char *old = g_build_filename (desk->directory, "old", NULL);
+  g_autofree char *moved = g_build_filename (desk->directory, "new", NULL);
+  desk_sh (desk, "mv old new");
+  runn_project_note_move (desk_project (desk), old, moved);
+  WAIT_UNTIL (desk_find (desk, "new/b.yml") != NULL);
+  act_on (desk, "new/b.yml", "run");
+  desk_await_pause (desk, "new/b.yml:two");
+}
+
+static void
 test_file_saved_on_windows (Desk *desk, gconstpointer unused)
 {
   desk_write (desk, "注文.yml",
@@ -546,6 +590,8 @@ main (int argc, char **argv)
   desk_add_test ("/debugging/long-loop", test_long_loop);
   desk_add_test ("/debugging/pauses-take-no-time", test_pauses_take_no_time);
   desk_add_test ("/debugging/breakpoints-are-kept", test_breakpoints_are_kept);
+  desk_add_test ("/debugging/breakpoint-in-inline-include", test_breakpoint_in_inline_include);
+  desk_add_test ("/debugging/breakpoints-follow-a-move", test_breakpoints_follow_a_move);
   desk_add_test ("/debugging/saved-on-windows", test_file_saved_on_windows);
   desk_add_test ("/debugging/step-into-include", test_step_into_include);
   desk_add_test ("/debugging/run-from-here", test_run_from_here);

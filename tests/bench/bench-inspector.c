@@ -13,6 +13,7 @@
 #include <time.h>
 
 #include "runn-rows.h"
+#include "runn-session.h"
 
 #define SCROLL_FRAMES 100
 
@@ -205,6 +206,21 @@ measure_rounds (Desk *desk, gconstpointer unused)
 }
 
 static void
+measure_pause (Desk *desk, gconstpointer unused)
+{
+  run (desk, "steps:\n  get: {loop: 10000, bind: {n: i}}\n");
+  RunnProject *project = desk_project (desk);
+  runn_breakpoints_set (runn_session_get_breakpoints (runn_project_get_session (project)),
+                        desk_selected (desk), "i == 9000");
+  wait_for_frames (10);
+  begin ();
+  desk_activate (desk, "run");
+  WAIT_UNTIL (runn_run_model_takes_commands (runn_project_get_run (project)));
+  wait_for_frames (30);
+  report ("pause at 9,000");
+}
+
+static void
 measure_table (Desk *desk, gconstpointer unused)
 {
   run (
@@ -245,6 +261,7 @@ main (int argc, char **argv)
   desk_add_test ("/json", measure_json);
   desk_add_test ("/line", measure_line);
   desk_add_test ("/rounds", measure_rounds);
+  desk_add_test ("/pause", measure_pause);
   desk_add_test ("/table", measure_table);
   return desk_run_tests ();
 }

@@ -41,10 +41,27 @@ require_step (RunnWindow *window)
   return NULL;
 }
 
+/* A cursor in an inline include selects the step around it, since the inner ones have no rows. */
+static RunnItem *
+require_inner_step (RunnWindow *window)
+{
+  RunnItem *step = require_step (window);
+  RunnEditorPage *page = runn_actions_get_page (window);
+  RunnDocument *document = page ? runn_editor_page_get_document (page) : NULL;
+  if (step == NULL || document == NULL ||
+      !g_str_equal (runn_document_get_path (document), runn_item_get_path (step)))
+    return step;
+  GtkTextBuffer *buffer = runn_document_get_buffer (document);
+  GtkTextIter cursor;
+  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
+  RunnItem *inner = runn_item_find_written_step (step, gtk_text_iter_get_line (&cursor) + 1);
+  return inner ? inner : step;
+}
+
 static RunnItem *
 require_own_step (RunnWindow *window)
 {
-  RunnItem *step = require_step (window);
+  RunnItem *step = require_inner_step (window);
   while (step != NULL && runn_item_get_origin (step) == NULL)
     step = runn_item_get_parent (step);
   return runn_item_get_origin (step);
@@ -99,7 +116,7 @@ interrupt_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 run_to_here_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  RunnItem *step = require_step (window);
+  RunnItem *step = require_inner_step (window);
   if (step != NULL)
     runn_session_run_to (get_session (window), step);
 }

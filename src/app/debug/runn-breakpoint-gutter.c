@@ -34,8 +34,7 @@ find_file (RunnBreakpointGutter *self)
 static RunnItem *
 find_step (RunnItem *file, guint line)
 {
-  int index = file ? runn_digest_find_step (runn_item_get_digest (file), line + 1) : -1;
-  return index < 0 ? NULL : runn_item_get_child (file, index);
+  return file ? runn_item_find_written_step (file, line + 1) : NULL;
 }
 
 static void

@@ -9,9 +9,10 @@
 typedef struct
 {
   char *path; /* within the folder */
-  char *key;
+  char *key;  /* after those of the inline includes around it, a line each */
   char *condition;
   RunnItem *step; /* NULL until its file has loaded */
+  gboolean was_found;
 } Breakpoint;
 
 struct _RunnBreakpoints
@@ -63,30 +64,69 @@ announce (RunnBreakpoints *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
-static RunnItem *
-find_step (RunnItem *file, const char *key)
+static char *
+dup_keys (RunnItem *step)
 {
-  for (guint i = 0; i < runn_item_get_child_count (file); i++)
-    if (g_strcmp0 (runn_item_get_key (runn_item_get_child (file, i)), key) == 0)
-      return runn_item_get_origin (runn_item_get_child (file, i));
+  RunnItem *outer = runn_item_get_ancestor (runn_item_get_parent (step), RUNN_ITEM_STEP);
+  g_autofree char *keys = outer ? dup_keys (outer) : NULL;
+  return keys ? g_strconcat (keys, "\n", runn_item_get_key (step), NULL)
+              : g_strdup (runn_item_get_key (step));
+}
+
+static RunnItem *
+find_step (RunnItem *holder, const char *keys)
+{
+  RunnItem *step;
+  for (guint i = 0; (step = runn_item_get_written_step (holder, i)) != NULL; i++)
+    {
+      gsize length = strlen (runn_item_get_key (step));
+      if (strncmp (keys, runn_item_get_key (step), length) != 0)
+        continue;
+      if (keys[length] == '\0')
+        return step;
+      if (keys[length] == '\n')
+        return find_step (step, keys + length + 1);
+    }
   return NULL;
 }
 
-/* FALSE if its step is gone. */
+/* FALSE if its step is gone. A file that has gone may be on its way to another name. */
 static gboolean
 follow_step (RunnBreakpoints *self, Breakpoint *breakpoint)
 {
-  if (breakpoint->step == NULL)
+  g_autofree char *path =
+      g_build_filename (runn_item_get_path (self->root), breakpoint->path, NULL);
+  RunnItem *file = runn_item_find (self->root, path);
+  if (file == NULL)
     {
-      g_autofree char *path =
-          g_build_filename (runn_item_get_path (self->root), breakpoint->path, NULL);
-      RunnItem *file = runn_item_find (self->root, path);
-      if (file == NULL || !g_set_object (&breakpoint->step, find_step (file, breakpoint->key)))
-        return file != NULL && runn_item_get_digest (file)->is_broken;
+      g_clear_object (&breakpoint->step);
+      return breakpoint->was_found;
     }
+  if (breakpoint->step == NULL &&
+      !g_set_object (&breakpoint->step, find_step (file, breakpoint->key)))
+    return runn_item_get_digest (file)->is_broken;
+  breakpoint->was_found = TRUE;
   g_free (breakpoint->key);
-  breakpoint->key = g_strdup (runn_item_get_key (breakpoint->step));
+  breakpoint->key = dup_keys (breakpoint->step);
   return runn_item_is_within (breakpoint->step, self->root);
+}
+
+void
+runn_breakpoints_follow_move (RunnBreakpoints *self, const char *old_path, const char *path)
+{
+  const char *directory = runn_item_get_path (self->root);
+  for (guint i = 0; i < self->all->len; i++)
+    {
+      Breakpoint *breakpoint = get_nth (self, i);
+      g_autofree char *old = g_build_filename (directory, breakpoint->path, NULL);
+      if (!runn_path_is_within (old, old_path))
+        continue;
+      g_autofree char *moved = g_strconcat (path, old + strlen (old_path), NULL);
+      g_free (breakpoint->path);
+      breakpoint->path = g_strdup (runn_path_skip_directory (moved, directory));
+      g_clear_object (&breakpoint->step);
+    }
+  runn_breakpoints_follow_items (self);
 }
 
 void
@@ -126,8 +166,8 @@ runn_breakpoints_set (RunnBreakpoints *self, RunnItem *step, const char *conditi
     {
       const char *path =
           runn_path_skip_directory (runn_item_get_path (step), runn_item_get_path (self->root));
-      Breakpoint breakpoint = { g_strdup (path), g_strdup (runn_item_get_key (step)),
-                                g_strstrip (g_strdup (condition)), g_object_ref (step) };
+      Breakpoint breakpoint = { g_strdup (path), dup_keys (step), g_strstrip (g_strdup (condition)),
+                                g_object_ref (step), TRUE };
       g_array_append_val (self->all, breakpoint);
     }
   if (index >= 0)

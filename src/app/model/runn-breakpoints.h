@@ -13,6 +13,7 @@ G_DECLARE_FINAL_TYPE (RunnBreakpoints, runn_breakpoints, RUNN, BREAKPOINTS, GObj
 
 RunnBreakpoints *runn_breakpoints_new (RunnItem *root, GSettings *settings);
 void runn_breakpoints_follow_items (RunnBreakpoints *self); /* after each listing */
+void runn_breakpoints_follow_move (RunnBreakpoints *self, const char *old_path, const char *path);
 
 /* The condition of the breakpoint on @step: "" if it has none, and NULL for no breakpoint. */
 const char *runn_breakpoints_get (RunnBreakpoints *self, RunnItem *step);

@@ -40,6 +40,7 @@ runn_step_digest_clear (RunnStepDigest *self)
   g_clear_pointer (&self->name, g_free);
   g_clear_pointer (&self->badge, g_free);
   g_clear_pointer (&self->detail, g_free);
+  g_clear_pointer (&self->inner, runn_digest_unref);
 }
 
 static RunnDigest *
@@ -108,6 +109,24 @@ add_notice (RunnDigest *self, RunnLoader *loader, RunnNoticeKind kind, const GEr
   g_ptr_array_add (self->notices, runn_notice_new_for_error (kind, error, directory, self->path));
 }
 
+static void
+describe_steps (RunnDigest *self, RunnBook *book, RunnMask *mask)
+{
+  g_array_unref (self->prints);
+  self->prints = runn_book_dup_prints (book);
+  g_array_set_size (self->steps, book->steps->len);
+  for (guint i = 0; i < book->steps->len; i++)
+    {
+      const RunnStep *step = book->steps->pdata[i];
+      RunnStepDigest *digest = &g_array_index (self->steps, RunnStepDigest, i);
+      runn_step_digest_init (digest, book, step, mask);
+      if (step->include == NULL || step->include->book == NULL)
+        continue;
+      digest->inner = digest_new (self->path);
+      describe_steps (digest->inner, step->include->book, mask);
+    }
+}
+
 RunnDigest *
 runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path)
 {
@@ -115,12 +134,7 @@ runn_digest_new_for_book (RunnLoader *loader, RunnBook *book, const char *path)
   g_autoptr (RunnMask) mask = find_written_secrets (loader, book);
   self->is_runbook = TRUE;
   self->desc = book->has_desc ? dup_line (book->desc, mask) : NULL;
-  g_array_unref (self->prints);
-  self->prints = runn_book_dup_prints (book);
-  g_array_set_size (self->steps, book->steps->len);
-  for (guint i = 0; i < book->steps->len; i++)
-    runn_step_digest_init (&g_array_index (self->steps, RunnStepDigest, i), book,
-                           book->steps->pdata[i], mask);
+  describe_steps (self, book, mask);
   for (guint i = 0; i < book->warnings->len; i++)
     {
       g_autoptr (GError) warning = g_error_copy (book->warnings->pdata[i]);

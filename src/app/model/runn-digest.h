@@ -6,6 +6,8 @@
 
 G_BEGIN_DECLS
 
+typedef struct _RunnDigest RunnDigest;
+
 /* What a list shows of a step. */
 typedef struct
 {
@@ -15,6 +17,7 @@ typedef struct
   char *detail;
   guint first_line; /* from 1 */
   guint last_line;
+  RunnDigest *inner; /* of its inline include, within a file's digest; else NULL */
 } RunnStepDigest;
 
 void runn_step_digest_init (RunnStepDigest *self,
@@ -24,7 +27,7 @@ void runn_step_digest_init (RunnStepDigest *self,
 void runn_step_digest_clear (RunnStepDigest *self);
 
 /* The little that is kept of a folder or a YAML file. Immutable once it is shared. */
-typedef struct
+struct _RunnDigest
 {
   char *path;          /* absolute */
   char *sort_key;      /* of its name */
@@ -38,7 +41,7 @@ typedef struct
   GArray *steps;      /* RunnStepDigest */
   GArray *prints;     /* RunnStepPrint */
   GPtrArray *notices; /* RunnNotice */
-} RunnDigest;
+};
 
 RunnDigest *runn_digest_new_folder (const char *path);
 RunnDigest *runn_digest_new_broken (const char *path);

@@ -17,10 +17,11 @@ struct _RunnItem
   GListStore *children; /* made on first use */
   gboolean was_seen_childless;
 
-  RunnDigest *digest;  /* of a folder or file */
-  RunnDigest *loaded;  /* a file's last one that was not broken; its steps are from this */
-  RunnStepDigest step; /* of a step; a round and a file use only its name */
-  char *path;          /* a GRefString */
+  RunnDigest *digest;      /* of a folder or file */
+  RunnDigest *loaded;      /* a file's last one that was not broken; its steps are from this */
+  RunnStepDigest step;     /* of a step; a round and a file use only its name */
+  char *path;              /* a GRefString */
+  GPtrArray *inline_steps; /* RunnItems, as in step.inner; nullable */
   gboolean is_from_run;
   gboolean is_sent;
   RunnItem *origin; /* of a step from a run; nullable */
@@ -66,12 +67,22 @@ clear_output (RunnItem *self)
 }
 
 static void
+release_inline_step (gpointer step)
+{
+  if (step == NULL)
+    return;
+  RUNN_ITEM (step)->parent = NULL;
+  g_object_unref (step);
+}
+
+static void
 runn_item_finalize (GObject *object)
 {
   RunnItem *self = RUNN_ITEM (object);
   for (guint i = 0; i < count_made_children (self); i++)
     get_made_child (self, i)->parent = NULL;
   g_clear_object (&self->children);
+  g_clear_pointer (&self->inline_steps, g_ptr_array_unref);
   if (self->origin != NULL && self->origin->latest == self)
     self->origin->latest = NULL;
   g_clear_object (&self->origin);
@@ -107,13 +118,42 @@ item_new (RunnItemKind kind, RunnItem *parent, const char *path)
   return self;
 }
 
+static void copy_step (RunnItem *self, const RunnStepDigest *step);
+
+static void
+follow_inline_steps (RunnItem *self, RunnDigest *inner)
+{
+  g_autoptr (GPtrArray) before = g_steal_pointer (&self->inline_steps);
+  if (inner == NULL)
+    return;
+  self->inline_steps = g_ptr_array_new_with_free_func (release_inline_step);
+  g_ptr_array_set_size (self->inline_steps, (int) inner->steps->len);
+  gpointer *steps = self->inline_steps->pdata;
+  g_autofree int *matches =
+      before ? runn_prints_match (self->step.inner->prints, inner->prints) : NULL;
+  for (guint i = 0; before != NULL && i < before->len; i++)
+    if (matches[i] >= 0)
+      steps[matches[i]] = g_steal_pointer (&before->pdata[i]);
+  for (guint i = 0; i < inner->steps->len; i++)
+    {
+      if (steps[i] == NULL)
+        steps[i] = item_new (RUNN_ITEM_STEP, self, self->path);
+      copy_step (steps[i], &g_array_index (inner->steps, RunnStepDigest, i));
+    }
+}
+
 static void
 copy_step (RunnItem *self, const RunnStepDigest *step)
 {
+  follow_inline_steps (self, step->inner);
   runn_step_digest_clear (&self->step);
-  self->step =
-      (RunnStepDigest){ g_strdup (step->key),    g_strdup (step->name), g_strdup (step->badge),
-                        g_strdup (step->detail), step->first_line,      step->last_line };
+  self->step = (RunnStepDigest){ g_strdup (step->key),
+                                 g_strdup (step->name),
+                                 g_strdup (step->badge),
+                                 g_strdup (step->detail),
+                                 step->first_line,
+                                 step->last_line,
+                                 step->inner ? runn_digest_ref (step->inner) : NULL };
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -318,7 +358,26 @@ runn_item_get_digest (RunnItem *self)
 GArray *
 runn_item_get_prints (RunnItem *self)
 {
-  return self->loaded ? self->loaded->prints : NULL;
+  RunnDigest *digest = self->loaded ? self->loaded : self->step.inner;
+  return digest ? digest->prints : NULL;
+}
+
+RunnItem *
+runn_item_get_written_step (RunnItem *self, guint index)
+{
+  if (self->inline_steps != NULL)
+    return index < self->inline_steps->len ? self->inline_steps->pdata[index] : NULL;
+  return index < count_own_steps (self) ? runn_item_get_child (self, index) : NULL;
+}
+
+RunnItem *
+runn_item_find_written_step (RunnItem *self, guint line)
+{
+  RunnDigest *digest = self->digest ? self->digest : self->step.inner;
+  int index = digest ? runn_digest_find_step (digest, line) : -1;
+  RunnItem *step = index < 0 ? NULL : runn_item_get_written_step (self, index);
+  RunnItem *inner = step ? runn_item_find_written_step (step, line) : NULL;
+  return inner ? inner : step;
 }
 
 RunnItemKind
@@ -562,7 +621,7 @@ runn_item_is_written_as (RunnItem *self, RunnItem *step)
   RunnItem *origin = runn_item_get_origin (self);
   if (origin != NULL || step == NULL)
     return origin != NULL && origin == runn_item_get_origin (step);
-  /* The steps of an inline include have no items but those from a run. */
+  /* The steps of a file outside the folder have no items but those from a run. */
   return runn_item_get_line (self) > 0 && step->is_from_run && self->path == step->path &&
          runn_item_get_line (self) == runn_item_get_line (step);
 }

@@ -36,7 +36,12 @@ RunnItem *runn_item_new_for_digest (RunnDigest *digest);
  * while the file does not load. */
 void runn_item_set_digest (RunnItem *self, RunnDigest *digest);
 RunnDigest *runn_item_get_digest (RunnItem *self); /* of a folder or file; else NULL */
-GArray *runn_item_get_prints (RunnItem *self);     /* of a file's own steps; nullable */
+
+/* The steps that are written in a file, or in a step's inline include. The latter are no rows: they
+ * are the origins of the rows that a run adds. All three are nullable. */
+GArray *runn_item_get_prints (RunnItem *self);
+RunnItem *runn_item_get_written_step (RunnItem *self, guint index);
+RunnItem *runn_item_find_written_step (RunnItem *self, guint line); /* the innermost */
 
 RunnItemKind runn_item_get_kind (RunnItem *self);
 RunnItem *runn_item_get_parent (RunnItem *self);                      /* nullable */

@@ -41,7 +41,7 @@ struct _RunnProject
 
 G_DEFINE_FINAL_TYPE (RunnProject, runn_project, G_TYPE_OBJECT)
 
-static guint listed_signal, documents_changed_signal, show_place_signal;
+static guint listed_signal, documents_changed_signal, show_place_signal, moved_signal;
 
 RunnSnapshot *
 runn_project_take_snapshot (RunnProject *self)
@@ -286,6 +286,13 @@ run_state_changed_cb (RunnProject *self)
   mend_selection (self);
 }
 
+static void
+document_moved_cb (RunnDocument *document, const char *old_path, RunnProject *self)
+{
+  g_signal_emit (self, moved_signal, 0, old_path, runn_document_get_path (document));
+  documents_changed (self);
+}
+
 static RunnDocument *
 add_document (RunnProject *self, RunnDocument *document)
 {
@@ -295,8 +302,7 @@ add_document (RunnProject *self, RunnDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (buffer, "modified-changed", G_CALLBACK (documents_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "moved", G_CALLBACK (documents_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "moved", G_CALLBACK (document_moved_cb), self, 0);
   g_ptr_array_add (self->documents, document);
   if (self->past == NULL)
     add_review (self, document);
@@ -338,6 +344,7 @@ runn_project_note_move (RunnProject *self, const char *old_path, const char *pat
     }
   if (g_ptr_array_find_with_equal_func (self->kept_folders, old_path, g_str_equal, NULL))
     runn_project_keep_folder (self, path);
+  g_signal_emit (self, moved_signal, 0, old_path, path);
 }
 
 void
@@ -522,6 +529,8 @@ runn_project_class_init (RunnProjectClass *klass)
                                 G_TYPE_NONE, 0);
   documents_changed_signal = g_signal_new ("documents-changed", RUNN_TYPE_PROJECT,
                                            G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  moved_signal = g_signal_new ("moved", RUNN_TYPE_PROJECT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
   show_place_signal =
       g_signal_new ("show-place", RUNN_TYPE_PROJECT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                     G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_UINT, G_TYPE_UINT);

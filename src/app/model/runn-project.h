@@ -13,7 +13,9 @@ G_BEGIN_DECLS
  *
  *   listed (RunnProject *project), when the items have caught up with files and edits
  *   documents-changed (RunnProject *project), when one opens, closes, moves, or gains or loses
- * edits show-place (RunnProject *project, const char *path, guint line, guint column)
+ *       edits
+ *   moved (RunnProject *project, const char *old_path, const char *path), of a file or folder
+ *   show-place (RunnProject *project, const char *path, guint line, guint column)
  */
 #define RUNN_TYPE_PROJECT (runn_project_get_type ())
 G_DECLARE_FINAL_TYPE (RunnProject, runn_project, RUNN, PROJECT, GObject)

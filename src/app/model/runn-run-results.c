@@ -147,18 +147,34 @@ learn_text (RunnRunResults *self, RunnBook *book, RunnDigest *digest)
 {
   Text *text = g_new0 (Text, 1);
   text->digest = runn_digest_ref (digest);
-  g_set_object (&text->file, runn_item_find (self->root, digest->path));
+  if (!book->is_inline)
+    g_set_object (&text->file, runn_item_find (self->root, digest->path));
   if (text->file != NULL && runn_item_get_digest (text->file)->time < self->text_time)
     runn_item_set_digest (text->file, digest);
   g_hash_table_insert (self->texts, runn_book_ref (book), text);
 }
 
+static RunnTrail *
+find_caller (RunnTrail *trail)
+{
+  do
+    trail = trail->parent;
+  while (trail != NULL && trail->kind != RUNN_TRAIL_STEP);
+  return trail;
+}
+
 static RunnItem *
 find_own_step (RunnRunResults *self, RunnTrail *trail)
 {
-  Text *text = g_hash_table_lookup (self->texts, trail->book);
-  GArray *prints = text && text->file ? runn_item_get_prints (text->file) : NULL;
-  if (prints == NULL || trail->kind != RUNN_TRAIL_STEP)
+  Text *text = trail && trail->kind == RUNN_TRAIL_STEP
+                   ? g_hash_table_lookup (self->texts, trail->book)
+                   : NULL;
+  if (text == NULL)
+    return NULL;
+  RunnItem *holder =
+      trail->book->is_inline ? find_own_step (self, find_caller (trail)) : text->file;
+  GArray *prints = holder ? runn_item_get_prints (holder) : NULL;
+  if (prints == NULL)
     return NULL;
   if (prints != text->prints)
     {
@@ -168,7 +184,7 @@ find_own_step (RunnRunResults *self, RunnTrail *trail)
       text->matches = runn_prints_match (text->digest->prints, prints);
     }
   int index = text->matches[trail->step->index];
-  return index < 0 ? NULL : runn_item_get_child (text->file, index);
+  return index < 0 ? NULL : runn_item_get_written_step (holder, index);
 }
 
 static RunnItem *

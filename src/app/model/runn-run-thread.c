@@ -50,8 +50,8 @@ event_cb (RunnSuite *suite, RunnEvent *event, RunnRunThread *self)
 {
   RunnMessage message = { .kind = RUNN_MESSAGE_EVENT, .event = runn_event_ref (event) };
   RunnTrail *trail = runn_event_get_trail (event);
-  if (trail != NULL && trail->kind != RUNN_TRAIL_ROUND && !trail->book->is_inline &&
-      !trail->is_ad_hoc && !g_hash_table_contains (self->books, trail->book))
+  if (trail != NULL && trail->kind != RUNN_TRAIL_ROUND && !trail->is_ad_hoc &&
+      !g_hash_table_contains (self->books, trail->book))
     {
       g_hash_table_add (self->books, runn_book_ref (trail->book));
       message.digest = runn_digest_new_for_book (self->loader, trail->book, trail->book->file);

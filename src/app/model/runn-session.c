@@ -455,6 +455,8 @@ runn_session_new (RunnProject *project, GSettings *settings)
   self->breakpoints = runn_breakpoints_new (runn_project_get_root (project), settings);
   g_signal_connect_object (project, "listed", G_CALLBACK (runn_breakpoints_follow_items),
                            self->breakpoints, G_CONNECT_SWAPPED);
+  g_signal_connect_object (project, "moved", G_CALLBACK (runn_breakpoints_follow_move),
+                           self->breakpoints, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->breakpoints, "changed", G_CALLBACK (update_debugger), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (settings, "changed::pause-on-failure", G_CALLBACK (update_debugger),
