@@ -113,6 +113,18 @@ runn_file_source_hide_disk (RunnFileSource *self)
 }
 
 gboolean
+runn_is_yaml_name (const char *name)
+{
+  return g_str_has_suffix (name, ".yml") || g_str_has_suffix (name, ".yaml");
+}
+
+gboolean
+runn_is_hidden_name (const char *name)
+{
+  return name[0] == '.' || g_str_equal (name, "node_modules");
+}
+
+gboolean
 runn_file_save (const char *path, const char *data, gsize length, GError **error)
 {
   GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;

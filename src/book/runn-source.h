@@ -36,6 +36,10 @@ void runn_file_source_replace (RunnFileSource *self, const char *path, GBytes *c
 /* Likewise. For a recorded run: any other file is refused. */
 void runn_file_source_hide_disk (RunnFileSource *self);
 
+gboolean runn_is_yaml_name (const char *name);
+/* Whether lists and searches pass over a file or folder of this name. */
+gboolean runn_is_hidden_name (const char *name);
+
 /* Replaces or creates a file in one step. It keeps its permissions, and a link stays a link. */
 gboolean runn_file_save (const char *path, const char *data, gsize length, GError **error);
 

@@ -90,8 +90,7 @@ check_name (Format format, const char *path, GError **error)
     fault = "only a local file can be a var";
   else if (format == FORMAT_JSON && !g_str_has_suffix (name, ".json"))
     fault = "json:// needs a name that ends in .json or .json.template";
-  else if (format == FORMAT_YAML && !g_str_has_suffix (name, ".yml") &&
-           !g_str_has_suffix (name, ".yaml"))
+  else if (format == FORMAT_YAML && !runn_is_yaml_name (name))
     fault = "yaml:// needs a name that ends in .yml or .yaml, and then maybe .template";
   if (fault != NULL)
     g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s: %s", path, fault);

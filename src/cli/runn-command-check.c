@@ -108,29 +108,19 @@ tell_failure (Check *self, const char *path, const GError *error)
             .severity = RUNN_SEVERITY_ERROR, .code = "file", .message = error->message });
 }
 
-/* Replaces the file that @path leads to, with the same mode and the same byte order mark. */
 static gboolean
 save (const char *path, GBytes *before, RunnText *after, GError **error)
 {
-  g_autofree char *file = realpath (path, NULL);
-  GStatBuf status;
-  if (file == NULL || g_stat (file, &status) != 0 || g_access (file, W_OK) != 0)
+  if (g_access (path, W_OK) != 0)
     {
       g_set_error_literal (error, RUNN_ERROR, RUNN_ERROR_FAILED, g_strerror (errno));
       return FALSE;
     }
   gsize length;
   const char *data = g_bytes_get_data (before, &length);
-  g_autoptr (GString) contents =
-      g_string_new_len (data, runn_skip_byte_order_mark (data, &length) - data);
-  g_string_append_len (contents, runn_text_get_data (after), (gssize) runn_text_get_length (after));
-  int mode = (int) (status.st_mode & 07777);
-  if (!g_file_set_contents_full (file, contents->str, (gssize) contents->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
-                                 error))
-    return FALSE;
-  g_chmod (file, mode); /* the umask may have taken bits away */
-  return TRUE;
+  RunnBookFile file = { .path = path,
+                        .has_byte_order_mark = runn_skip_byte_order_mark (data, &length) != data };
+  return runn_book_file_save (&file, after, NULL, error);
 }
 
 /* The text as the file then has it. */
@@ -196,7 +186,7 @@ check_folder (Check *self, const char *folder)
     }
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   for (const char *name; (name = g_dir_read_name (listing)) != NULL;)
-    if (*name != '.' && !g_str_equal (name, "node_modules"))
+    if (!runn_is_hidden_name (name))
       g_ptr_array_add (paths, g_str_equal (folder, ".") ? g_strdup (name)
                                                         : g_build_filename (folder, name, NULL));
   g_ptr_array_sort (paths, compare_names);
@@ -206,8 +196,7 @@ check_folder (Check *self, const char *folder)
       const char *path = paths->pdata[i];
       if (g_file_test (path, G_FILE_TEST_IS_DIR) && !g_file_test (path, G_FILE_TEST_IS_SYMLINK))
         check_folder (self, path);
-      else if ((g_str_has_suffix (path, ".yml") || g_str_has_suffix (path, ".yaml")) &&
-               g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      else if (runn_is_yaml_name (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR))
         check_file (self, path, FALSE);
     }
 }

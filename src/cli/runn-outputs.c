@@ -63,8 +63,7 @@ find_kind (const char *name, GError **error)
 static gboolean
 is_runbook (const char *path)
 {
-  return (g_str_has_suffix (path, ".yml") || g_str_has_suffix (path, ".yaml")) &&
-         g_file_test (path, G_FILE_TEST_EXISTS);
+  return runn_is_yaml_name (path) && g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
 /* Opening these would empty a log that the shell sends them to. */

@@ -99,7 +99,7 @@ read_log (int log)
       const char *last = stamp != NULL ? memchr (stamp + 1, '\0', end - stamp - 1) : NULL;
       if (last == NULL)
         break;
-      gboolean is_runbook = g_str_has_suffix (at, ".yml") || g_str_has_suffix (at, ".yaml");
+      gboolean is_runbook = runn_is_yaml_name (at);
       g_hash_table_insert (stamps, g_strdup (at),
                            is_runbook ? g_strdup (stamp + 1) : dup_stamp (at));
       at = last + 1;

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "runn-scan.h"
+#include "runn-source.h"
 
 void
 runn_disk_file_free (RunnDiskFile *self)
@@ -81,12 +81,6 @@ runn_disk_write (const char *path, GBytes *contents, const char *expected, GErro
   gsize length;
   const char *data = g_bytes_get_data (contents, &length);
   return runn_file_save (path, data, length, error) ? describe (path, contents) : NULL;
-}
-
-gboolean
-runn_is_hidden_name (const char *name)
-{
-  return name[0] == '.' || g_str_equal (name, "node_modules");
 }
 
 static void

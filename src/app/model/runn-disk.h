@@ -34,8 +34,6 @@ RunnDiskFile *runn_disk_read (const char *path, GError **error);
 RunnDiskFile *
 runn_disk_write (const char *path, GBytes *contents, const char *expected, GError **error);
 
-/* Whether lists and searches pass over a file or folder of this name. */
-gboolean runn_is_hidden_name (const char *name);
 /* The paths of all files in @directory and its folders, sorted. */
 GPtrArray *runn_disk_list (const char *directory, GCancellable *cancellable);
 /* Where in @directory the file that was at @path is now, or NULL. */

@@ -109,12 +109,6 @@ runn_scan_unref (RunnScan *self)
   g_atomic_rc_box_release_full (self, scan_clear);
 }
 
-gboolean
-runn_is_yaml_name (const char *name)
-{
-  return g_str_has_suffix (name, ".yml") || g_str_has_suffix (name, ".yaml");
-}
-
 typedef struct
 {
   RunnSnapshot *snapshot;

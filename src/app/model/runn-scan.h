@@ -44,6 +44,4 @@ void runn_scan_async (RunnSnapshot *snapshot_take,
                       gpointer user_data);
 RunnScan *runn_scan_finish (GAsyncResult *result); /* NULL if cancelled */
 
-gboolean runn_is_yaml_name (const char *name);
-
 G_END_DECLS

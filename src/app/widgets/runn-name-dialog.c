@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "runn-disk.h"
 #include "runn-display.h"
 #include "runn-scan.h"
 
