@@ -77,9 +77,15 @@ runn_insertion_print_notes (const RunnInsertion *insertion, RunnConsole *console
     runn_console_note (console, NULL, "note", *note);
 }
 
+/* The pattern also knows a runbook whose YAML is broken. */
 gboolean
 runn_looks_like_runbook (RunnText *text)
 {
-  return g_regex_match_simple ("^[\"']?(steps|runners)[\"']? *:|^(desc|labels) *:(?s:.*)^step *:",
-                               runn_text_get_data (text), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+  const char *data = runn_text_get_data (text);
+  if (g_regex_match_simple ("^[\"']?(steps|runners)[\"']? *:|^(desc|labels) *:(?s:.*)^step *:",
+                            data, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    return TRUE;
+  g_autoptr (RunnYaml) yaml =
+      strstr (data, "steps") ? runn_yaml_read (text, NULL, NULL, NULL) : NULL;
+  return yaml != NULL && runn_yaml_node_get (runn_yaml_get_root (yaml), "steps") != NULL;
 }
