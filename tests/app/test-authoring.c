@@ -430,6 +430,8 @@ test_record (Desk *desk, gconstpointer unused)
   desk_type (desk, "steps:", " [}");
   send_through (proxy, "/me", NULL);
   g_assert_true (desk_shows ("1 request waits"));
+  desk_click ("Stop Recording");
+  desk_click ("Cancel");
   desk_activate (desk, "undo-edit");
   WAIT_UNTIL (desk_shows ("2 steps recorded"));
   g_assert_true (desk_shows ("PASSWORD is remembered only"));
@@ -449,6 +451,28 @@ test_record (Desk *desk, gconstpointer unused)
   g_assert_true (g_str_has_prefix (command, "curl "));
   g_assert_nonnull (strstr (command, "PASSWORD"));
   g_assert_null (strstr (command, PASSWORD));
+}
+
+static void
+test_record_tells_of_losses (Desk *desk, gconstpointer unused)
+{
+  desk_open (desk);
+  desk_activate (desk, "record");
+  answer (shop_url, "Start");
+  desk_document (desk);
+  GtkWidget *bar = desk_widget ("RunnRecordBar");
+  g_signal_emit_by_name (find_within (bar, GTK_TYPE_BUTTON, NULL, &(guint){ 0 }), "clicked");
+  g_autofree char *proxy = dup_clipboard (desk);
+  g_autofree char *body = g_strdup_printf ("{\"password\": \"" PASSWORD "\"%*s}", 5 << 20, "");
+  send_through (proxy, "/login", body);
+  g_assert_true (desk_shows ("over 4 MiB was left out"));
+
+  desk_type (desk, "steps:", " [}");
+  send_through (proxy, "/me", NULL);
+  desk_click ("Stop Recording");
+  WAIT_UNTIL (desk_shows ("It is lost if you stop now"));
+  desk_click ("Discard");
+  WAIT_UNTIL (!desk_shows (proxy));
 }
 
 int
@@ -472,5 +496,6 @@ main (int argc, char **argv)
   desk_add_test ("/authoring/form/follows-text", test_form_follows_text);
   desk_add_test ("/authoring/form/hides-secrets", test_form_hides_secrets);
   desk_add_test ("/authoring/record", test_record);
+  desk_add_test ("/authoring/record-tells-of-losses", test_record_tells_of_losses);
   return desk_run_tests ();
 }

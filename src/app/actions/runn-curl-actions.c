@@ -176,6 +176,36 @@ find_base_url (RunnYaml *yaml)
 }
 
 static void
+stop_agreed_cb (RunnWindow *window)
+{
+  if (is_recording (window))
+    runn_record_bar_stop (get_bar (window));
+}
+
+static void
+stop_recording (RunnWindow *window)
+{
+  guint count = runn_record_bar_count_waiting (get_bar (window));
+  if (count == 0)
+    {
+      runn_record_bar_stop (get_bar (window));
+      return;
+    }
+  g_autofree char *body = g_strdup_printf (
+      ngettext ("%u request waits until the text is mended. It is lost if you stop now.",
+                "%u requests wait until the text is mended. They are lost if you stop now.", count),
+      count);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (window), _("Stop Recording?"), body));
+  adw_message_dialog_add_response (dialog, "close", _("_Cancel"));
+  adw_message_dialog_add_response (dialog, "discard", _("_Discard"));
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_object (dialog, "response::discard", G_CALLBACK (stop_agreed_cb), window,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
 record_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   static const RunnStepQuestion question = {
@@ -185,7 +215,7 @@ record_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
             };
   if (is_recording (window))
     {
-      runn_record_bar_stop (get_bar (window));
+      stop_recording (window);
       return;
     }
   RunnStepTarget *target = runn_step_target_new (window);

@@ -15,6 +15,7 @@ struct _RunnRecordBar
   RunnEditorPage *page;
   GQueue waiting; /* RunnImports, while the text cannot take them */
   RunnValue *lifted;
+  GString *notes; /* lines about what the steps had to leave out */
   guint count;
 
   GtkLabel *address;
@@ -32,16 +33,22 @@ show_status (RunnRecordBar *self, const char *text)
 }
 
 static void
-keep_lifted (RunnRecordBar *self, RunnValue *lifted)
+keep_remarks (RunnRecordBar *self, const RunnInsertion *insertion)
 {
+  RunnValue *lifted = insertion->lifted;
   runn_project_add_variables (self->project, lifted);
   for (gsize i = 0; i < runn_value_get_length (lifted); i++)
     runn_value_replace (
         &self->lifted,
         runn_map_with_entry (self->lifted, runn_map_get_key (lifted, i), runn_value_null ()));
+  for (GStrv note = insertion->notes; *note != NULL; note++)
+    if (strstr (self->notes->str, *note) == NULL)
+      g_string_append_printf (self->notes, "%s\n", *note);
   g_autofree char *advice =
       runn_value_get_length (self->lifted) > 0 ? runn_describe_lifted (self->lifted) : NULL;
-  runn_label_show_optional (self->advice, advice);
+  g_autofree char *remarks = g_strconcat (self->notes->str, advice, NULL);
+  g_autofree char *masked = runn_project_dup_masked (self->project, g_strchomp (remarks));
+  runn_label_show_optional (self->advice, masked);
 }
 
 static gboolean
@@ -60,7 +67,7 @@ append (RunnRecordBar *self, RunnImport *step, GError **error)
       yaml ? runn_recorder_append (self->recorder, step, runn_yaml_get_text (yaml), error) : NULL;
   if (insertion == NULL)
     return FALSE;
-  keep_lifted (self, insertion->lifted);
+  keep_remarks (self, insertion);
   runn_document_apply (document, runn_yaml_get_text (yaml), insertion->edit);
   self->count++;
   if (gtk_widget_get_mapped (GTK_WIDGET (self->page)) && !is_being_edited (self->page))
@@ -112,6 +119,7 @@ runn_record_bar_start (RunnRecordBar *self, RunnRecorder *recorder, RunnEditorPa
   self->page = g_object_ref (page);
   self->count = 0;
   self->lifted = runn_value_empty_map ();
+  self->notes = g_string_new (NULL);
   g_signal_connect_swapped (recorder, "recorded", G_CALLBACK (recorded_cb), self);
   g_signal_connect_swapped (recorder, "failed", G_CALLBACK (show_status), self);
   g_signal_connect_swapped (page, "unrealize", G_CALLBACK (runn_record_bar_stop), self);
@@ -120,6 +128,12 @@ runn_record_bar_start (RunnRecordBar *self, RunnRecorder *recorder, RunnEditorPa
   show_status (self, _("Send requests to this address in place of the API’s own."));
   gtk_widget_hide (GTK_WIDGET (self->advice));
   gtk_widget_show (GTK_WIDGET (self));
+}
+
+guint
+runn_record_bar_count_waiting (RunnRecordBar *self)
+{
+  return self->waiting.length;
 }
 
 void
@@ -134,6 +148,7 @@ runn_record_bar_stop (RunnRecordBar *self)
   g_clear_object (&self->page);
   g_queue_clear_full (&self->waiting, (GDestroyNotify) runn_import_unref);
   runn_value_replace (&self->lifted, NULL);
+  g_string_free (g_steal_pointer (&self->notes), TRUE);
   gtk_widget_hide (GTK_WIDGET (self));
 }
 

@@ -12,6 +12,7 @@ G_DECLARE_FINAL_TYPE (RunnRecordBar, runn_record_bar, RUNN, RECORD_BAR, AdwBin)
 GtkWidget *runn_record_bar_new (RunnProject *project);
 /* Goes on until it is stopped or @page closes. */
 void runn_record_bar_start (RunnRecordBar *self, RunnRecorder *recorder, RunnEditorPage *page);
+guint runn_record_bar_count_waiting (RunnRecordBar *self); /* requests that stopping would drop */
 void runn_record_bar_stop (RunnRecordBar *self);
 
 G_END_DECLS
