@@ -230,7 +230,7 @@ measure_table (Desk *desk, gconstpointer unused)
       "        SELECT a, a * 2 b, a * 3 c, 'x' || a d, 'y' || a e, 'z' || a f, -a g, 0 h FROM n\n");
   WAIT_UNTIL (desk_shows ("10000 rows"));
   report ("table open");
-  scroll_through (desk_widget ("GtkColumnView"));
+  scroll_through (desk_widget ("RunnValueTable"));
   report ("table scroll");
 }
 

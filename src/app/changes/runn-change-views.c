@@ -43,7 +43,8 @@ runn_label_show_file_state (GtkLabel *label, RunnFileState state, gboolean is_fo
   runn_label_show_optional (label, holds_changes ? "•" : looks[state][0]);
   gtk_widget_set_css_classes (GTK_WIDGET (label),
                               (const char *[]){ "file-state", looks[state][1], NULL });
-  gtk_widget_set_tooltip_text (GTK_WIDGET (label), words);
+  if (g_strcmp0 (gtk_widget_get_tooltip_text (GTK_WIDGET (label)), words) != 0)
+    gtk_widget_set_tooltip_text (GTK_WIDGET (label), words); /* waits for the display server */
   return words;
 }
 

@@ -74,6 +74,8 @@ dup_detail (RunnPauseBar *self, RunnEvent *pause)
   g_autoptr (RunnProblem) problem = runn_event_dup_problem (pause, RUNN_MASK_AS_DOTS);
   if (problem != NULL && reason == RUNN_PAUSE_BREAKPOINT)
     return g_strdup_printf (_("The breakpoint’s condition has an error: %s"), problem->cause);
+  if (problem != NULL && problem->condition != NULL)
+    return g_strdup_printf ("%s: %s", problem->cause, problem->condition);
   if (problem != NULL)
     return g_strdup (problem->cause);
   return g_strdup (reason == RUNN_PAUSE_END ? _("Send more steps, or run from an earlier one.")

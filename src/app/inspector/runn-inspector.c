@@ -126,6 +126,9 @@ arrange_pages (RunnInspector *self)
   offer_page (self, "test", is_step);
   offer_page (self, "variables", is_step || is_pause);
   offer_page (self, "rounds", rounds->len > 0);
+  if (is_step && self->result->problem == NULL && self->result->explanation == NULL &&
+      g_strcmp0 (self->wanted_page, "test") == 0)
+    gtk_stack_set_visible_child_name (self->pages, "response"); /* rather than an empty page */
   self->is_arranging = FALSE;
   runn_item_rows_set (self->rounds, rounds);
   runn_item_rows_mark (self->rounds, item);

@@ -15,6 +15,8 @@ typedef struct
   guint count;
   guint marked;
   int row_height;
+  GtkWidget *header; /* nullable */
+  int header_height;
 } RunnRowsPrivate;
 
 enum
@@ -48,7 +50,7 @@ add_slot (RunnRows *self)
                               GTK_ACCESSIBLE_ROLE_LIST_ITEM, "focusable", TRUE, NULL),
                 G_MAXUINT };
   RUNN_ROWS_GET_CLASS (self)->set_up (self, GTK_BOX (slot.widget));
-  gtk_widget_set_parent (slot.widget, GTK_WIDGET (self));
+  gtk_widget_insert_before (slot.widget, GTK_WIDGET (self), priv->header);
   g_array_append_val (priv->slots, slot);
   return slot.widget;
 }
@@ -72,7 +74,7 @@ static void
 configure_scroll (RunnRows *self, double value)
 {
   RunnRowsPrivate *priv = runn_rows_get_instance_private (self);
-  double height = gtk_widget_get_height (GTK_WIDGET (self));
+  double height = MAX (gtk_widget_get_height (GTK_WIDGET (self)) - priv->header_height, 0);
   if (get_scroll (self) != NULL)
     gtk_adjustment_configure (get_scroll (self), value, 0,
                               MAX ((double) priv->count * priv->row_height, height),
@@ -96,11 +98,31 @@ scrolled_cb (RunnRows *self)
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
+/* Gives the left edge and the width that every row has. */
+static GtkAllocation
+allocate_header (RunnRows *self, int width)
+{
+  RunnRowsPrivate *priv = runn_rows_get_instance_private (self);
+  GtkAdjustment *scroll = priv->adjustments[GTK_ORIENTATION_HORIZONTAL];
+  if (priv->header == NULL)
+    return (GtkAllocation){ .width = width };
+  GtkRequisition least;
+  gtk_widget_get_preferred_size (priv->header, &least, NULL);
+  priv->header_height = least.height;
+  gtk_adjustment_configure (scroll, gtk_adjustment_get_value (scroll), 0, MAX (width, least.width),
+                            width * 0.1, width * 0.9, width);
+  GtkAllocation area = { -(int) gtk_adjustment_get_value (scroll), 0, MAX (width, least.width),
+                         least.height };
+  gtk_widget_size_allocate (priv->header, &area, -1);
+  return area;
+}
+
 static void
 size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   RunnRows *self = RUNN_ROWS (widget);
   RunnRowsPrivate *priv = runn_rows_get_instance_private (self);
+  GtkAllocation header = allocate_header (self, width);
   if (priv->slots->len == 0)
     {
       guint first = runn_rows_get_first (self);
@@ -113,7 +135,7 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
     add_slot (self);
   configure_scroll (self, gtk_adjustment_get_value (get_scroll (self)));
 
-  gint64 top = (gint64) gtk_adjustment_get_value (get_scroll (self));
+  gint64 top = (gint64) gtk_adjustment_get_value (get_scroll (self)) - header.height;
   guint first = runn_rows_get_first (self);
   for (guint index = first; index < first + priv->slots->len; index++)
     {
@@ -124,8 +146,8 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
       gtk_widget_get_preferred_size (row, &least, NULL);
       gtk_widget_size_allocate (
           row,
-          &(GtkAllocation){ 0, (int) ((gint64) index * priv->row_height - top),
-                            MAX (width, least.width), MAX (priv->row_height, least.height) },
+          &(GtkAllocation){ header.x, (int) ((gint64) index * priv->row_height - top),
+                            MAX (header.width, least.width), MAX (priv->row_height, least.height) },
           -1);
     }
 }
@@ -187,11 +209,20 @@ static void
 released_cb (RunnRows *self, int presses, double x, double y)
 {
   RunnRowsPrivate *priv = runn_rows_get_instance_private (self);
-  double index = (gtk_adjustment_get_value (get_scroll (self)) + y) / priv->row_height;
+  double index =
+      (gtk_adjustment_get_value (get_scroll (self)) + y - priv->header_height) / priv->row_height;
   if (index < 0 || index >= priv->count || RUNN_ROWS_GET_CLASS (self)->activate == NULL)
     return;
   focus_row (self, (guint) index);
   RUNN_ROWS_GET_CLASS (self)->activate (self, (guint) index);
+}
+
+void
+runn_rows_set_header (RunnRows *self, GtkWidget *header)
+{
+  RunnRowsPrivate *priv = runn_rows_get_instance_private (self);
+  priv->header = header;
+  gtk_widget_set_parent (header, GTK_WIDGET (self));
 }
 
 void
@@ -295,7 +326,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
   RunnRowsPrivate *priv = runn_rows_get_instance_private (RUNN_ROWS (object));
   if (id <= PROP_VADJUSTMENT &&
       g_set_object (&priv->adjustments[id - PROP_HADJUSTMENT], g_value_get_object (value)) &&
-      id == PROP_VADJUSTMENT && g_value_get_object (value) != NULL)
+      g_value_get_object (value) != NULL)
     g_signal_connect_object (g_value_get_object (value), "value-changed", G_CALLBACK (scrolled_cb),
                              object, G_CONNECT_SWAPPED);
 }
@@ -307,6 +338,7 @@ runn_rows_dispose (GObject *object)
   for (guint i = 0; i < priv->slots->len; i++)
     gtk_widget_unparent (g_array_index (priv->slots, Slot, i).widget);
   g_array_set_size (priv->slots, 0);
+  g_clear_pointer (&priv->header, gtk_widget_unparent);
   g_clear_object (&priv->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&priv->adjustments[GTK_ORIENTATION_VERTICAL]);
   G_OBJECT_CLASS (runn_rows_parent_class)->dispose (object);

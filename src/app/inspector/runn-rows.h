@@ -21,6 +21,8 @@ struct _RunnRowsClass
   void (*search) (RunnRows *self, const char *needle, guint match);
 };
 
+/* It stays on top, and rows that it makes too wide scroll sideways with it. */
+void runn_rows_set_header (RunnRows *self, GtkWidget *header);
 void runn_rows_set_count (RunnRows *self, guint count); /* and binds every row anew */
 guint runn_rows_get_first (RunnRows *self);             /* in sight */
 gboolean runn_rows_is_at_end (RunnRows *self);

@@ -55,6 +55,7 @@ create_row (const RunnExplanation *operand)
   GtkWidget *label = runn_text_label_new (operand->label, "code");
   GtkWidget *value = create_value (operand);
   gtk_widget_set_hexpand (label, TRUE);
+  gtk_label_set_xalign (GTK_LABEL (value), 1);
   gtk_label_set_width_chars (GTK_LABEL (value),
                              MIN (strlen (gtk_label_get_text (GTK_LABEL (value))), 16));
   gtk_box_append (GTK_BOX (row), label);

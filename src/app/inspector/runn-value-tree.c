@@ -305,8 +305,10 @@ expand_what_fits (Branch *root)
   for (guint i = 0; i < root->row_count && root->row_count < MAX_AUTO_EXPANDED_ROWS; i++)
     {
       Row row = find_row (root, i);
-      guint count = count_children (row);
-      if (count > 0 && root->row_count + count <= MAX_AUTO_EXPANDED_ROWS)
+      RunnValue *value = runn_value_get_field (runn_field_get_value (row.parent->field), row.index);
+      guint count = runn_value_count_fields (value);
+      gboolean is_clutter = runn_value_get_role (value) == RUNN_ROLE_COOKIE;
+      if (count > 0 && !is_clutter && root->row_count + count <= MAX_AUTO_EXPANDED_ROWS)
         open_branch (row.parent, row.index);
     }
 }

@@ -95,11 +95,8 @@ update (RunnTreeRow *self)
   g_autofree char *name = runn_project_dup_masked (self->project, runn_item_get_name (self->item));
   g_autofree char *badge =
       runn_project_dup_masked (self->project, runn_item_get_badge (self->item));
-  g_autofree char *detail =
-      runn_project_dup_masked (self->project, runn_item_get_detail (self->item));
   g_autofree char *time = event ? runn_format_elapsed (runn_event_get_elapsed (event)) : NULL;
   g_autofree char *rounds = dup_round_count (self->item);
-  g_autofree char *tooltip = g_strjoin ("\n", name, detail[0] ? detail : NULL, NULL);
   /* Translators: a row as a screen reader speaks it, such as "pay, failed" */
   g_autofree char *spoken = g_strdup_printf (_("%s, %s"), name, runn_status_get_word (status));
 
@@ -109,8 +106,21 @@ update (RunnTreeRow *self)
   runn_label_show_badge (self->badge, badge);
   runn_label_show_optional (self->rounds, rounds);
   runn_label_show_optional (self->time, time);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
   runn_row_set_accessible_label (GTK_WIDGET (self), status == RUNN_STATUS_NONE ? name : spoken);
+}
+
+/* Made on demand: setting a tooltip asks the display server where the pointer is, and waits. */
+static gboolean
+query_tooltip_cb (RunnTreeRow *self, int x, int y, gboolean is_by_keyboard, GtkTooltip *tooltip)
+{
+  if (self->item == NULL)
+    return FALSE;
+  g_autofree char *detail =
+      runn_project_dup_masked (self->project, runn_item_get_detail (self->item));
+  g_autofree char *text =
+      g_strjoin ("\n", gtk_label_get_text (self->name), detail[0] ? detail : NULL, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
 }
 
 void
@@ -162,6 +172,8 @@ static void
 runn_tree_row_init (RunnTreeRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self->name), TRUE);
+  g_signal_connect_swapped (self->name, "query-tooltip", G_CALLBACK (query_tooltip_cb), self);
 }
 
 GtkWidget *
