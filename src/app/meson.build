@@ -41,6 +41,7 @@ app_sources = files(
   'editor/runn-notice-marks.c',
   'editor/runn-rename-popover.c',
   'editor/runn-status-gutter.c',
+  'editor/runn-text-menu.c',
   'form/runn-form-field.c',
   'form/runn-form-typing.c',
   'form/runn-form-view.c',

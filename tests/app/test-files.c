@@ -2,6 +2,8 @@
 
 #include "support.h"
 
+#include "runn-folder-watch.h"
+
 #define RUNBOOK "steps:\n  one:\n    test: true\n"
 #define EDITED "steps:\n  one:\n    test: true # mine\n"
 
@@ -190,6 +192,19 @@ test_trashes (Desk *desk, gconstpointer unused)
   assert_saves_to (desk, "sub/a.yml");
 }
 
+/* A listing may find a folder gone before its monitor has said so, and then it never will. */
+static void
+test_tells_of_a_dropped_folder (Desk *desk, gconstpointer unused)
+{
+  g_autoptr (RunnFolderWatch) watch = runn_folder_watch_new ();
+  g_autoptr (GPtrArray) paths = g_ptr_array_new ();
+  g_ptr_array_add (paths, desk->directory);
+  g_assert_true (runn_folder_watch_set_directories (watch, paths));
+  g_assert_false (runn_folder_watch_set_directories (watch, paths));
+  g_ptr_array_set_size (paths, 0);
+  g_assert_true (runn_folder_watch_set_directories (watch, paths));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -201,5 +216,6 @@ main (int argc, char **argv)
   desk_add_test ("/files/renames", test_renames);
   desk_add_test ("/files/tells-who-refers", test_tells_who_refers);
   desk_add_test ("/files/trashes", test_trashes);
+  desk_add_test ("/files/tells-of-a-dropped-folder", test_tells_of_a_dropped_folder);
   return desk_run_tests ();
 }

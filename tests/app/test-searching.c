@@ -224,6 +224,21 @@ test_finds_and_replaces (Desk *desk, gconstpointer unused)
   WAIT_UNTIL (desk_shows ("4 matches") || desk_shows ("of 4"));
 }
 
+static void
+test_selects_the_found_step (Desk *desk, gconstpointer unused)
+{
+  desk_write (desk, "a.yml", RUNBOOK "  two:\n    test: 1 < 2\n");
+  desk_open (desk);
+  desk_select (desk, "a.yml");
+  desk_document (desk);
+  desk_activate (desk, "find");
+  type_query ("RunnFindBar", "<");
+  WAIT_UNTIL (desk_shows ("1 of 1"));
+  const guint close_button = 5;
+  g_signal_emit_by_name (get_part ("RunnFindBar", GTK_TYPE_BUTTON, close_button), "clicked");
+  g_assert_true (desk_selected (desk) == desk_find (desk, "a.yml:two"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -234,5 +249,6 @@ main (int argc, char **argv)
   desk_add_test ("/searching/masks-secrets-from-afar", test_masks_secrets_from_afar);
   desk_add_test ("/searching/stops-at-the-limit", test_stops_at_the_limit);
   desk_add_test ("/searching/finds-and-replaces", test_finds_and_replaces);
+  desk_add_test ("/searching/selects-the-found-step", test_selects_the_found_step);
   return desk_run_tests ();
 }

@@ -8,6 +8,7 @@
 #include "runn-highlighter.h"
 #include "runn-hover-provider.h"
 #include "runn-indenter.h"
+#include "runn-text-menu.h"
 
 #define MARKS_POSITION (-100) /* before the line numbers */
 #define COMPLETION_ROWS 8
@@ -32,7 +33,6 @@ add_commands (GtkTextView *view)
 {
   GtkEventController *keys = gtk_shortcut_controller_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
-  g_autoptr (GMenu) section = g_menu_new ();
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       gtk_shortcut_controller_add_shortcut (
@@ -40,34 +40,26 @@ add_commands (GtkTextView *view)
           gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands[i].keys),
                             gtk_named_action_new (commands[i].action)));
       if (commands[i].label != NULL)
-        g_menu_append (section, _(commands[i].label), commands[i].action);
+        g_menu_append (menu, _(commands[i].label), commands[i].action);
     }
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (view), keys);
 
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
-  if (gtk_text_view_get_extra_menu (view) != NULL)
-    g_menu_append_section (menu, NULL, gtk_text_view_get_extra_menu (view));
   gtk_text_view_set_extra_menu (view, G_MENU_MODEL (menu));
 }
 
-/* Ctrl+click follows a name, and the context menu is about the place that was clicked. */
+/* Ctrl+click follows a name. */
 static void
 pressed_cb (GtkEventController *click, int count, double x, double y, GtkTextView *view)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
   GdkModifierType state = gtk_event_controller_get_current_event_state (click);
-  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click));
   int buffer_x, buffer_y;
   GtkTextIter at;
   gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, (int) x, (int) y, &buffer_x,
                                          &buffer_y);
-  if (!gtk_text_view_get_iter_at_location (view, &at, buffer_x, buffer_y))
-    return;
-  if (button == GDK_BUTTON_SECONDARY && !gtk_text_buffer_get_has_selection (buffer))
-    gtk_text_buffer_place_cursor (buffer, &at);
-  if (button != GDK_BUTTON_PRIMARY ||
-      (state & gtk_accelerator_get_default_mod_mask ()) != GDK_CONTROL_MASK)
+  if ((state & gtk_accelerator_get_default_mod_mask ()) != GDK_CONTROL_MASK ||
+      !gtk_text_view_get_iter_at_location (view, &at, buffer_x, buffer_y))
     return;
   gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_text_buffer_place_cursor (buffer, &at);
@@ -78,7 +70,6 @@ static void
 add_links (GtkWidget *view)
 {
   GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), view);
   gtk_widget_add_controller (view, click);
@@ -109,4 +100,5 @@ runn_assistance_attach (GtkSourceView *view, RunnProject *project, RunnDocument 
   gtk_source_view_set_enable_snippets (view, TRUE);
   add_commands (GTK_TEXT_VIEW (view));
   add_links (GTK_WIDGET (view));
+  runn_text_menu_attach (GTK_TEXT_VIEW (view));
 }

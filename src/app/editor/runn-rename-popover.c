@@ -6,6 +6,7 @@
 #include "runn-display.h"
 #include "runn-query.h"
 #include "runn-refactor.h"
+#include "runn-step-target.h"
 
 struct _RunnRenamePopover
 {
@@ -34,7 +35,8 @@ found_cb (gpointer asker, RunnQuery *query)
     return;
   if (query->answer == NULL)
     {
-      runn_label_show_prose (self->error_label, query->error->message);
+      g_autofree char *reason = runn_dup_refusal (NULL, query->error);
+      runn_label_show_prose (self->error_label, reason);
       gtk_widget_show (GTK_WIDGET (self->error_label));
       gtk_popover_present (GTK_POPOVER (self));
       return;

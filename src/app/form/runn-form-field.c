@@ -124,7 +124,8 @@ runn_form_field_update (RunnFormField *self, const RunnFormRow *row, gboolean is
 void
 runn_form_field_show_error (RunnFormField *self, const char *message)
 {
-  runn_label_show_optional (self->error_label, message);
+  runn_label_show_prose (self->error_label, message != NULL ? message : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->error_label), message != NULL);
 }
 
 char *

@@ -56,7 +56,7 @@ runn_folder_watch_set_directories (RunnFolderWatch *self, GPtrArray *paths)
         }
       g_hash_table_insert (self->monitors, g_strdup (paths->pdata[i]), monitor);
     }
-  return has_new;
+  return has_new || g_hash_table_size (self->monitors) < g_hash_table_size (old);
 }
 
 static void

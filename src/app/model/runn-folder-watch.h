@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (RunnFolderWatch, runn_folder_watch, RUNN, FOLDER_WATCH, GObject)
 
 RunnFolderWatch *runn_folder_watch_new (void);
-/* TRUE if any is new, and so may have changed unseen. */
+/* TRUE if any is new or gone, and so may have changed unseen. */
 gboolean runn_folder_watch_set_directories (RunnFolderWatch *self, GPtrArray *paths);
 
 G_END_DECLS

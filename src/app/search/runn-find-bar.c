@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "runn-display.h"
+#include "runn-editor-page.h"
 
 struct _RunnFindBar
 {
@@ -192,7 +193,11 @@ dismiss (RunnFindBar *self)
 {
   drop_context (self);
   if (self->view != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (self->view));
+    {
+      gtk_widget_grab_focus (GTK_WIDGET (self->view));
+      runn_editor_page_select_at_cursor (RUNN_EDITOR_PAGE (
+          gtk_widget_get_ancestor (GTK_WIDGET (self->view), RUNN_TYPE_EDITOR_PAGE)));
+    }
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
 

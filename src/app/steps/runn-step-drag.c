@@ -85,6 +85,19 @@ drop_cb (GtkDropTarget *target, const GValue *value, double x, double y, RunnPro
          gtk_widget_activate_action (row, "win.move-step-to", "i", position);
 }
 
+static const char *
+choose_action (RunnItem *item, guint key)
+{
+  RunnItemKind kind = runn_item_get_kind (item);
+  if (key != GDK_KEY_Delete && key != GDK_KEY_F2)
+    return NULL;
+  if (runn_item_get_step_index (item) >= 0)
+    return key == GDK_KEY_F2 ? "win.rename-step" : "win.delete-step";
+  if (kind == RUNN_ITEM_FILE || kind == RUNN_ITEM_FOLDER)
+    return key == GDK_KEY_F2 ? "win.rename-file" : "win.trash-file";
+  return NULL;
+}
+
 static gboolean
 key_pressed_cb (GtkEventController *keys,
                 guint key,
@@ -92,12 +105,9 @@ key_pressed_cb (GtkEventController *keys,
                 GdkModifierType modifiers,
                 RunnProject *project)
 {
-  const char *action = key == GDK_KEY_Delete ? "win.delete-step"
-                       : key == GDK_KEY_F2   ? "win.rename-step"
-                                             : NULL;
   RunnItem *item = runn_item_selection_get (runn_project_get_selection (project));
+  const char *action = item != NULL ? choose_action (item, key) : NULL;
   return action != NULL && (modifiers & gtk_accelerator_get_default_mod_mask ()) == 0 &&
-         runn_item_get_step_index (item) >= 0 &&
          gtk_widget_activate_action (gtk_event_controller_get_widget (keys), action, NULL);
 }
 

@@ -36,8 +36,9 @@ pop_up (TreeMenu *self, GtkWidget *row, double x, double y)
   gtk_popover_popup (GTK_POPOVER (self->popover));
 }
 
+/* Opened on the press, the menu would take the release, and leave the row looking pressed. */
 static void
-pressed_cb (GtkGesture *gesture, int count, double x, double y, TreeMenu *self)
+released_cb (GtkGesture *gesture, int count, double x, double y, TreeMenu *self)
 {
   GtkWidget *row = gtk_widget_pick (self->list, x, y, GTK_PICK_DEFAULT);
   while (row != NULL && gtk_widget_get_parent (row) != self->list)
@@ -81,7 +82,7 @@ runn_tree_menu_attach (GtkWidget *pane, GtkListView *list, RunnProject *project)
 
   GtkGesture *click = gtk_gesture_click_new ();
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
-  g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), self);
+  g_signal_connect (click, "released", G_CALLBACK (released_cb), self);
   gtk_widget_add_controller (self->list, GTK_EVENT_CONTROLLER (click));
 
   GtkEventController *keys = gtk_shortcut_controller_new ();

@@ -2,6 +2,8 @@
 
 #include "runn-cursor-popover.h"
 
+#include "runn-editor-page.h"
+
 static gboolean
 remove_cb (gpointer popover)
 {
@@ -20,7 +22,7 @@ void
 runn_popover_show_in_text (GtkPopover *popover, GtkTextView *view, const GtkTextIter *at)
 {
   /* Within the view, it would get the view's font, and pass keys on to the text. */
-  GtkWidget *parent = gtk_widget_get_ancestor (GTK_WIDGET (view), ADW_TYPE_BIN);
+  GtkWidget *parent = gtk_widget_get_ancestor (GTK_WIDGET (view), RUNN_TYPE_EDITOR_PAGE);
   GdkRectangle place;
   double x, y;
   gtk_text_view_get_iter_location (view, at, &place);
