@@ -21,6 +21,7 @@ typedef struct
   GCancellable *cancellable; /* of the step that is being sent */
   gulong handlers[2];
   RunnStore before_sending;
+  gboolean is_sending_in_turn;
   gint64 waiting_since;
 } PauseFrame;
 
@@ -224,6 +225,12 @@ end_sending (RunnFrame *frame)
   g_cancellable_disconnect (frame->cancellable, self->handlers[1]);
   g_clear_object (&self->cancellable);
 
+  /* A step that is written at the end is not run again by going on, once it has passed. */
+  if (self->is_sending_in_turn && frame->returned->outcome == RUNN_OUTCOME_FAILURE)
+    g_array_set_size (self->book->marks, self->book->marks->len - 1);
+  else if (self->is_sending_in_turn)
+    runn_book_frame_pass_over (self->book, frame->returned->trail->step->index + 1);
+
   frame->run->is_sending = FALSE;
   frame->run->is_runaway = FALSE;
   update_marks (self, &self->before_sending);
@@ -276,12 +283,10 @@ begin_sending (PauseFrame *self, const RunnDebugCommand *command, GError **error
   runn_step_frame_push_sent (self->frame.run, book->pass, is_text ? scratch : book->pass->book,
                              is_text ? scratch->steps->pdata[0] : step, self->cancellable);
 
-  /* Steps that are written at the end and sent one by one are not run again by going on. */
-  if (self->reason == RUNN_PAUSE_END && !is_text && is_next_in_turn (book, step))
-    {
-      runn_book_frame_mark (book, book->pass, self->frame.run->top->trail);
-      runn_book_frame_pass_over (book, step->index + 1);
-    }
+  self->is_sending_in_turn =
+      self->reason == RUNN_PAUSE_END && !is_text && is_next_in_turn (book, step);
+  if (self->is_sending_in_turn)
+    runn_book_frame_mark (book, book->pass, self->frame.run->top->trail);
   return TRUE;
 }
 

@@ -91,7 +91,7 @@ is_well_placed (const RunnTrail *trail)
 {
   const RunnTrail *parent = trail->parent;
   if (parent == NULL)
-    return trail->kind == RUNN_TRAIL_BOOK && trail->root_id != NULL;
+    return trail->kind == RUNN_TRAIL_BOOK && trail->root_id != NULL && !trail->book->is_inline;
   if (trail->kind == RUNN_TRAIL_ROUND)
     return parent->kind != RUNN_TRAIL_ROUND &&
            (parent->step != NULL ? parent->step->loop : parent->book->loop) != NULL;

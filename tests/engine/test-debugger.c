@@ -249,6 +249,20 @@ test_writing_a_scenario_by_sending (void)
 }
 
 static void
+test_a_new_step_that_failed_is_not_passed_over (void)
+{
+  g_auto (Session) session = session_new ("steps:\n  a: {test: true}\n");
+  runn_debugger_set_holds_at_end (session.debugger, TRUE);
+  workbench_start (session.bench);
+  assert_at (&session, "end");
+
+  workbench_write (session.bench, "book.yml", "steps:\n  a: {test: true}\n  b: {test: false}\n");
+  COMMAND (&session, SEND, .line = 3);
+  COMMAND (&session, CONTINUE);
+  assert_at (&session, "b failed");
+}
+
+static void
 test_changes_outlast_a_retry (void)
 {
   g_auto (Session) session =
@@ -373,6 +387,7 @@ main (int argc, char **argv)
   g_test_add_func ("/debugger/run-from", test_run_from_an_outer_step);
   g_test_add_func ("/debugger/pauses-once", test_failure_pauses_once_and_not_while_polling);
   g_test_add_func ("/debugger/sending", test_writing_a_scenario_by_sending);
+  g_test_add_func ("/debugger/sending-a-failure", test_a_new_step_that_failed_is_not_passed_over);
   g_test_add_func ("/debugger/changes-outlast-a-retry", test_changes_outlast_a_retry);
   g_test_add_func ("/debugger/interrupt-sending", test_interrupting_a_sent_step);
   g_test_add_func ("/debugger/retry-deferred", test_retrying_a_deferred_step);
