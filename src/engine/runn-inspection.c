@@ -116,6 +116,14 @@ holds_stand_in (RunnValue *value)
   return FALSE;
 }
 
+/* A value that only holds a secret can still be looked at, with dots in that place. */
+static gboolean
+is_stand_in (RunnValue *value)
+{
+  return runn_value_is (value, RUNN_VALUE_STRING) &&
+         g_str_equal (runn_value_get_string (value), runn_mask_get_stand_in (RUNN_MASK_AS_DOTS));
+}
+
 static gboolean
 reads_stand_in (const RunnExplanation *part)
 {
@@ -146,7 +154,7 @@ runn_event_evaluate (RunnEvent *self, const char *source, RunnLoader *loader, Ru
       explanation == NULL ? NULL : runn_event_mask_explanation (self, explanation, style);
   result->is_unknown = self->is_recorded && explanation != NULL &&
                        (scope.has_read_env || reads_stand_in (explanation) ||
-                        (explanation->children->len == 0 && holds_stand_in (value)));
+                        (explanation->children->len == 0 && is_stand_in (value)));
   runn_value_unref (scope.redeemed);
   return result;
 }

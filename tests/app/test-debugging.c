@@ -56,6 +56,7 @@ test_edit_and_retry (Desk *desk, gconstpointer unused)
 {
   g_autoptr (Shop) shop = fail_at_pay (desk);
   WAIT_UNTIL (desk_shows ("Paused: \"pay\" failed."));
+  g_assert_true (desk_shows ("condition is not true: current.res.status == 200"));
   g_assert_true (desk_selected (desk) == desk_find (desk, "a.yml:pay"));
   g_assert_cmpuint (count_problems (desk), ==, 1);
 

@@ -105,6 +105,7 @@ test_opens_a_run_from_ci (Desk *desk, gconstpointer unused)
   desk_activate (desk, "bottom-page::console");
   evaluate ("current.res.status * 100 + steps.cart.res.body.count", "40201");
   evaluate ("len(vars.key) > 5", "Unknown: it reads a secret");
+  evaluate ("vars", "\"" RUNN_MASK_DOTS "\"");
   evaluate ("req: {/again: {get: {}}}", "recorded run cannot");
 
   desk_select (desk, "flows/pay.yml:cart");

@@ -254,6 +254,23 @@ test_cell_in_inline_include (Desk *desk, gconstpointer unused)
 }
 
 static void
+test_long_table (Desk *desk, gconstpointer unused)
+{
+  run (desk,
+       "steps:\n  open: {runner: {db: 'sqlite://:memory:'}}\n  ask:\n    db:\n      query: >\n"
+       "        WITH RECURSIVE n(a) AS (SELECT 1 UNION ALL SELECT a + 1 FROM n LIMIT 5000)\n"
+       "        SELECT 'n' || a AS name FROM n\n",
+       "a.yml:ask");
+  inspect (desk, "response", "5000 rows");
+  WAIT_UNTIL (find_label (get_inspector (desk), "\"n1\"") != NULL);
+  g_assert_false (desk_holds ("\"n100\""));
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (desk_widget ("RunnValueTable"));
+  gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
+  WAIT_UNTIL (desk_shows ("\"n5000\""));
+  g_assert_nonnull (find_label (get_inspector (desk), "name"));
+}
+
+static void
 test_bind (Desk *desk, gconstpointer unused)
 {
   run (desk, GET ("/order"), "a.yml:get");
@@ -552,6 +569,7 @@ main (int argc, char **argv)
 
   desk_add_test ("/inspector/add-test", test_add_test);
   desk_add_test ("/inspector/cell-in-inline-include", test_cell_in_inline_include);
+  desk_add_test ("/inspector/long-table", test_long_table);
   desk_add_test ("/inspector/bind", test_bind);
   desk_add_test ("/inspector/judges-again", test_judges_again);
   desk_add_test ("/inspector/diff", test_diff);

@@ -60,13 +60,11 @@ dup_title (RunnPauseBar *self)
 }
 
 static char *
-dup_detail (RunnPauseBar *self, RunnEvent *pause)
+dup_cause (RunnPauseBar *self, RunnEvent *pause)
 {
   const GError *refusal = runn_session_get_refusal (self->session);
   if (refusal != NULL)
     return runn_error_describe (refusal);
-  if (runn_session_has_gone_back (self->session))
-    return g_strdup (_("The server is not rewound: what the steps did before is still there."));
   if (pause == NULL || runn_session_is_sending (self->session))
     return g_strdup ("");
 
@@ -80,6 +78,16 @@ dup_detail (RunnPauseBar *self, RunnEvent *pause)
     return g_strdup (problem->cause);
   return g_strdup (reason == RUNN_PAUSE_END ? _("Send more steps, or run from an earlier one.")
                                             : "");
+}
+
+static char *
+dup_detail (RunnPauseBar *self, RunnEvent *pause)
+{
+  g_autofree char *cause = dup_cause (self, pause);
+  if (!runn_session_has_gone_back (self->session))
+    return g_steal_pointer (&cause);
+  return g_strjoin (" ", _("The server is not rewound."),
+                            *cause ? cause : _("What the steps did before is still there."), NULL);
 }
 
 static void

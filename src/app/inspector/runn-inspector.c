@@ -398,6 +398,7 @@ listed_cb (RunnInspector *self)
 static void
 edited_cb (RunnInspector *self)
 {
+  runn_job_cancel (self, &judging); /* that of an earlier text would be taken for this edit's */
   self->is_own_edit = TRUE;
 }
 
