@@ -169,6 +169,10 @@ populate_async (GtkSourceCompletionProvider *provider,
                 gpointer user_data)
 {
   RunnCompletionProvider *self = RUNN_COMPLETION_PROVIDER (provider);
+  /* The context deletes its marks as it goes, which may be after the tab has closed. */
+  g_object_set_data_full (G_OBJECT (context), "runn-buffer",
+                          g_object_ref (gtk_source_completion_context_get_buffer (context)),
+                          g_object_unref);
   g_set_weak_pointer (&self->completion, gtk_source_completion_context_get_completion (context));
   self->is_requested = gtk_source_completion_context_get_activation (context) ==
                        GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED;
