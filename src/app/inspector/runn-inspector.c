@@ -290,7 +290,7 @@ show_ending (RunnInspector *self, RunnStatus status, RunnEvent *event)
   if (problem != NULL && !problem->is_summary)
     description = problem->cause;
   else if (event != NULL && runn_event_get_skip (event) == RUNN_SKIP_CONDITION)
-    description = _("Its condition was false, or it had nothing to do.");
+    description = _("Its condition was false, it had nothing to do, or you skipped it.");
   else if (event != NULL && runn_event_get_skip (event) == RUNN_SKIP_NOT_REACHED)
     description = _("The run ended before it got here.");
   g_autofree char *shown = runn_dup_shortened (description, strlen (description), 1000);
