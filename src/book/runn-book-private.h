@@ -72,8 +72,6 @@ RunnBook *
 runn_loader_parse_yaml (RunnLoader *loader, RunnYaml *yaml, const char *file, GError **error);
 /* Lends the one expression that the loader keeps for this source. */
 RunnExpr *runn_loader_intern (RunnLoader *self, const char *source);
-/* Reads a path that is relative to the working directory; checks the scopes. */
-GBytes *runn_loader_read_path (RunnLoader *self, const char *path, GError **error);
 /* The scope check of runn_loader_resolve() that needs no file system. */
 gboolean runn_loader_check_reference (RunnLoader *self,
                                       const RunnBook *from,

@@ -14,6 +14,7 @@ struct _RunnLoader
   RunnScopes scopes;
   GStrv overlays;
   GStrv underlays;
+  GStrv api_documents;
 
   GMutex mutex;      /* for the caches below */
   GHashTable *books; /* by absolute path */

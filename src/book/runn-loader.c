@@ -36,6 +36,7 @@ runn_loader_new (const RunnLoaderOptions *options)
       options->overlays != NULL ? g_strdupv ((GStrv) options->overlays) : g_new0 (char *, 1);
   self->underlays =
       options->underlays != NULL ? g_strdupv ((GStrv) options->underlays) : g_new0 (char *, 1);
+  self->api_documents = g_strdupv ((GStrv) options->api_documents) ?: g_new0 (char *, 1);
 
   g_mutex_init (&self->mutex);
   self->books =
@@ -63,6 +64,7 @@ runn_loader_clear (gpointer data)
   g_mutex_clear (&self->mutex);
   g_strfreev (self->overlays);
   g_strfreev (self->underlays);
+  g_strfreev (self->api_documents);
   runn_value_unref (self->environment);
   g_free (self->directory);
   g_free (self->real_directory);
@@ -91,6 +93,12 @@ const RunnRunnerKind *const *
 runn_loader_get_kinds (RunnLoader *self)
 {
   return self->kinds;
+}
+
+const char *const *
+runn_loader_get_api_documents (RunnLoader *self)
+{
+  return (const char *const *) self->api_documents;
 }
 
 RunnExpr *

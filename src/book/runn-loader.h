@@ -25,6 +25,7 @@ typedef struct
   RunnScopes scopes;
   const char *const *overlays; /* paths, applied by runn_loader_load_root(); nullable */
   const char *const *underlays;
+  const char *const *api_documents; /* `[runner:]location`, for runners with none; nullable */
 } RunnLoaderOptions;
 
 /* Reads runbooks and their files within the scopes, each runbook once: make a new loader to see
@@ -42,6 +43,7 @@ RunnValue *runn_loader_read_environment (const char *const *entries);
 const char *runn_loader_get_directory (RunnLoader *self);
 RunnValue *runn_loader_get_environment (RunnLoader *self); /* a RUNN_ROLE_ENV map */
 const RunnRunnerKind *const *runn_loader_get_kinds (RunnLoader *self);
+const char *const *runn_loader_get_api_documents (RunnLoader *self);
 /* A RUNN_ERROR_SCOPE that names the scope, unless it is granted. @what is like "an exec step". */
 gboolean runn_loader_require (RunnLoader *self, RunnScopes scope, const char *what, GError **error);
 
@@ -67,6 +69,8 @@ const char *runn_loader_shorten (RunnLoader *self, const char *file);
 /* Resolves and reads. A missing file is G_FILE_ERROR_NOENT. */
 GBytes *
 runn_loader_read (RunnLoader *self, const RunnBook *from, const char *reference, GError **error);
+/* Reads a @path that is absolute or relative to the working directory, if the scopes allow it. */
+GBytes *runn_loader_read_path (RunnLoader *self, const char *path, GError **error);
 
 /* For file(): the same as a string, and null if the file is missing. */
 RunnValue *runn_loader_read_text (RunnLoader *self,

@@ -6,6 +6,7 @@ cli_dep = declare_dependency(
     'runn-book-file.c',
     'runn-command-check.c',
     'runn-command-completion.c',
+    'runn-command-coverage.c',
     'runn-command-help.c',
     'runn-command-list.c',
     'runn-command-lsp.c',

@@ -78,6 +78,8 @@ run_suite (RunnSuite *suite,
   runn_terminal_report_finish (terminal);
   runn_last_failed_update (results, runn_loader_get_directory (setup->loader));
   gboolean is_written = runn_outputs_write (outputs, results, console, error);
+  if (options->coverage)
+    is_written &= runn_coverage_save (setup, options->coverage_out, is_written ? error : NULL);
   if (capture != NULL)
     runn_capture_save (capture, options->capture, is_written ? error : NULL);
   return status;

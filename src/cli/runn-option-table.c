@@ -9,10 +9,9 @@
 #define REPEATED(field, argument)                                                                  \
   RUNN_OPTION_REPEATED, G_STRUCT_OFFSET (RunnOptions, field), argument
 #define IDLE(type) type, .support = RUNN_OPTION_IDLE
-#define REFUSED(type) type, .support = RUNN_OPTION_REFUSED
 
 #define RUNNING RUNN_IN_RUN
-#define LOADING (RUNNING | RUNN_IN_LIST)
+#define LOADING (RUNNING | RUNN_IN_LIST | RUNN_IN_COVERAGE)
 
 /* clang-format off */
 const RunnCommand runn_commands[] = {
@@ -20,6 +19,8 @@ const RunnCommand runn_commands[] = {
     runn_command_run, .fewest_arguments = 1, .most_arguments = G_MAXUINT },
   { "list", RUNN_IN_LIST, "PATTERN...", "List the runbooks that would run, in their order",
     runn_command_list, .fewest_arguments = 1, .most_arguments = G_MAXUINT, .aliases = "ls" },
+  { "coverage", RUNN_IN_COVERAGE, "PATTERN...", "Show which operations of the OpenAPI documents have a step",
+    runn_command_coverage, .fewest_arguments = 1, .most_arguments = G_MAXUINT },
   { "check", RUNN_IN_CHECK, "PATH...", "Find the faults in runbooks without running them",
     runn_command_check, .fewest_arguments = 1, .most_arguments = G_MAXUINT },
   { "lsp", RUNN_IN_LSP, "[--stdio]", "Serve an editor as a language server, on standard input and output",
@@ -66,6 +67,8 @@ const RunnOption runn_option_table[] = {
     .summary = "Set a variable; a.b sets a nested one, and json://FILE is read" },
   { "runner", LOADING, LIST (runners, "NAME:DSN"),
     .summary = "Add or replace a runner" },
+  { "http-openapi3", RUNNING | RUNN_IN_COVERAGE, LIST (api_documents, "[NAME:]FILE"),
+    .summary = "The OpenAPI document of the runner NAME, or of all that have none" },
   { "env-file", LOADING, TEXT (env_file, "FILE"),
     .summary = "Read NAME=value lines, which override the environment" },
   { "overlay", LOADING, LIST (overlays, "FILE"),
@@ -122,6 +125,16 @@ const RunnOption runn_option_table[] = {
     .summary = "Record the time of each step, for rprof" },
   { "profile-out", RUNN_IN_RUN, TEXT (profile_out, "FILE"),
     .summary = "Where --profile writes", .fallback = "runn.prof" },
+  { "coverage", RUNN_IN_RUN, SWITCH (coverage),
+    .summary = "Also write the JSON of the coverage command to a file" },
+  { "coverage-out", RUNN_IN_RUN, TEXT (coverage_out, "FILE"),
+    .summary = "Where --coverage writes", .fallback = "runn.coverage.json" },
+
+  { "format", RUNN_IN_COVERAGE, TEXT (format, "json"),
+    .summary = "Print the counts as JSON", .choices = "json" },
+  { "long", RUNN_IN_COVERAGE, SWITCH (is_long),
+    .summary = "Show each operation with its number of steps", .letter = 'l' },
+  { "debug", RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_SWITCH) },
 
   { "format", RUNN_IN_CHECK, TEXT (format, "json"),
     .summary = "Print the faults as JSON", .choices = "json" },
@@ -163,18 +176,13 @@ const RunnOption runn_option_table[] = {
   { "version", RUNN_IN_HELP, SWITCH (version),
     .summary = "Show the version", .letter = 'v' },
 
-  { "grpc-no-tls", RUNNING, IDLE (RUNN_OPTION_SWITCH) },
-  { "grpc-proto", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "grpc-import-path", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "grpc-buf-dir", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "grpc-buf-lock", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "grpc-buf-config", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "grpc-buf-module", RUNNING, IDLE (RUNN_OPTION_LIST) },
-  { "coverage-out", RUNN_IN_RUN, IDLE (RUNN_OPTION_TEXT) },
-  { "coverage", RUNN_IN_RUN, REFUSED (RUNN_OPTION_SWITCH),
-    .summary = "measure coverage" },
-  { "http-openapi3", RUNNING, REFUSED (RUNN_OPTION_LIST),
-    .summary = "validate against an OpenAPI document" },
+  { "grpc-no-tls", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_SWITCH) },
+  { "grpc-proto", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
+  { "grpc-import-path", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
+  { "grpc-buf-dir", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
+  { "grpc-buf-lock", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
+  { "grpc-buf-config", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
+  { "grpc-buf-module", RUNNING | RUNN_IN_COVERAGE, IDLE (RUNN_OPTION_LIST) },
   { NULL },
 };
 

@@ -191,11 +191,7 @@ apply (RunnOptions *self, const RunnOption *option, const char *value, GError **
 
   if (option->support == RUNN_OPTION_WORKS)
     return store (self, option, value, error);
-  if (option->type == RUNN_OPTION_SWITCH && !parse_switch (option, value, &is_on, error))
-    return FALSE;
-  if (option->support == RUNN_OPTION_REFUSED && is_on && *value != '\0')
-    return runn_options_refuse (error, option->name, "this version cannot %s", option->summary);
-  return TRUE;
+  return option->type != RUNN_OPTION_SWITCH || parse_switch (option, value, &is_on, error);
 }
 
 /* Moves *@word on to the option's value if that is a word of its own. */

@@ -17,6 +17,7 @@ typedef struct
   GPtrArray *runners;
   GPtrArray *overlays;
   GPtrArray *underlays;
+  GPtrArray *api_documents;
   const char *env_file;
   const char *cache_dir;
   gboolean retain_cache_dir;
@@ -51,6 +52,8 @@ typedef struct
   const char *capture;
   gboolean profile;
   const char *profile_out;
+  gboolean coverage;
+  const char *coverage_out;
   gboolean is_long;
 
   const char *desc;
@@ -75,6 +78,7 @@ typedef enum
   RUNN_IN_RPROF = 1 << 2,
   RUNN_IN_COMPLETION = 1 << 3,
   RUNN_IN_HELP = 1 << 4,
+  RUNN_IN_COVERAGE = 1 << 7,
   RUNN_IN_CHECK = 1 << 8,
   RUNN_IN_LSP = 1 << 9,
   RUNN_IN_NEW = 1 << 10,
@@ -94,8 +98,7 @@ typedef enum
 typedef enum
 {
   RUNN_OPTION_WORKS,
-  RUNN_OPTION_IDLE,    /* accepted, but there is nothing for it to act on; it has no field */
-  RUNN_OPTION_REFUSED, /* known from runn, and an error because ignoring it would mislead */
+  RUNN_OPTION_IDLE, /* accepted, but there is nothing for it to act on; it has no field */
 } RunnOptionSupport;
 
 typedef struct
@@ -105,7 +108,7 @@ typedef struct
   RunnOptionType type;
   gsize field;          /* its offset in RunnOptions */
   const char *argument; /* as help shows it; FILE and DIR complete as such */
-  const char *summary;  /* of a refused option, what is missing */
+  const char *summary;
   const char *fallback;
   const char *choices; /* for completion, separated by spaces */
   char letter;

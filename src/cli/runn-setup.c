@@ -233,6 +233,7 @@ runn_setup_new_loader (RunnSetup *self, RunnOptions *options, GError **error)
     .kinds = runn_runner_kinds_get (),
     .overlays = get_strings (options->overlays),
     .underlays = get_strings (options->underlays),
+    .api_documents = get_strings (options->api_documents),
   };
 
   for (const char *const *scope = get_strings (options->scopes); *scope != NULL; scope++)

@@ -86,6 +86,12 @@ runn_call_set_details (RunnCall *self, RunnValue *details_take)
 }
 
 void
+runn_call_keep_record (RunnCall *self, RunnValue *record_take)
+{
+  runn_step_frame_set_record (self->step, record_take);
+}
+
+void
 runn_call_add_credential (RunnCall *self, const char *before, const char *secret)
 {
   runn_mask_add_credential (get_suite (self)->mask, before, secret, "", "AUTHORIZATION");

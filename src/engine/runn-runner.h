@@ -37,6 +37,8 @@ gboolean runn_call_wants_details (RunnCall *self);
 /* What really went out, for reports and the inspector; set it before it can fail. The shapes are
  * in runn-event.h. */
 void runn_call_set_details (RunnCall *self, RunnValue *details_take);
+/* For a call that is about to fail although it has an answer: the step keeps that as its record. */
+void runn_call_keep_record (RunnCall *self, RunnValue *record_take);
 /* Masks @secret where it follows @before (`Bearer `), and anywhere if it is long enough. */
 void runn_call_add_credential (RunnCall *self, const char *before, const char *secret);
 void runn_call_write (RunnCall *self, RunnStream stream, const char *data, gsize length);

@@ -4,6 +4,7 @@ engine_parts += static_library(
   files(
     'runn-cookie-jar.c',
     'runn-cookie.c',
+    'runn-download.c',
     'runn-gzip.c',
     'runn-http-fetch.c',
     'runn-http-headers.c',

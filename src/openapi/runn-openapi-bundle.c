@@ -47,6 +47,27 @@ enlist (Bundler *self, const char *path)
   return g_hash_table_lookup (self->prefixes, path);
 }
 
+gboolean
+runn_openapi_is_url (const char *path)
+{
+  return g_str_has_prefix (path, "https://") || g_str_has_prefix (path, "http://");
+}
+
+/* A document on the web can name only others on the web. */
+static char *
+locate (const char *from, const char *address)
+{
+  if (*address == '\0' || runn_openapi_is_url (address))
+    return g_strdup (*address == '\0' ? from : address);
+  if (g_uri_peek_scheme (address) != NULL)
+    return NULL;
+  if (runn_openapi_is_url (from))
+    return g_uri_resolve_relative (from, address, G_URI_FLAGS_ENCODED, NULL);
+  g_autofree char *name = g_uri_unescape_string (address, NULL);
+  g_autofree char *directory = g_path_get_dirname (from);
+  return name != NULL ? g_canonicalize_filename (name, directory) : NULL;
+}
+
 static RunnValue *
 localize_reference (Bundler *self, const char *from, RunnValue *reference)
 {
@@ -55,11 +76,8 @@ localize_reference (Bundler *self, const char *from, RunnValue *reference)
   if (hash == text && from == self->paths->pdata[0])
     return runn_value_ref (reference);
 
-  g_autofree char *name = g_uri_unescape_segment (text, hash, NULL);
-  g_autofree char *directory = g_path_get_dirname (from);
-  g_autofree char *path = name == NULL || g_uri_peek_scheme (text) != NULL ? NULL
-                          : *name == '\0'                                  ? g_strdup (from)
-                                          : g_canonicalize_filename (name, directory);
+  g_autofree char *address = g_strndup (text, hash - text);
+  g_autofree char *path = locate (from, address);
   const char *prefix = path != NULL ? enlist (self, path) : NULL;
   if (prefix != NULL)
     return runn_value_new_printf ("%s%s", prefix, *hash == '#' ? hash + 1 : "");
@@ -119,7 +137,8 @@ runn_openapi_bundle (const char *path,
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) prefixes = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   Bundler self = { read, user_data, warnings, paths, prefixes };
-  g_autofree char *canonical = g_canonicalize_filename (path, NULL);
+  g_autofree char *canonical =
+      runn_openapi_is_url (path) ? g_strdup (path) : g_canonicalize_filename (path, NULL);
   enlist (&self, canonical);
 
   g_autoptr (RunnValue) written = read_file (&self, canonical, error);

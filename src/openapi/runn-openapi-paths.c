@@ -4,6 +4,8 @@
 
 #include "runn-openapi.h"
 
+#include "runn-error.h"
+
 static RunnValue *
 decode (const char *start, const char *end)
 {
@@ -97,4 +99,27 @@ runn_openapi_match_path (RunnOpenapi *self, const char *path, RunnValue **argume
         return template;
     }
   return match_within_base (self, bare, arguments);
+}
+
+const RunnOpenapiOperation *
+runn_openapi_route (RunnOpenapi *self,
+                    const char *method,
+                    const char *path,
+                    RunnValue **arguments,
+                    GError **error)
+{
+  g_autofree char *other = g_str_has_suffix (path, "/") ? g_strndup (path, strlen (path) - 1)
+                                                        : g_strconcat (path, "/", NULL);
+  const char *template = runn_openapi_match_path (self, path, arguments)
+                             ?: runn_openapi_match_path (self, other, arguments);
+  const RunnOpenapiOperation *operation = runn_openapi_find_operation (self, template, method);
+  if (operation == NULL && g_ascii_strcasecmp (method, "head") == 0)
+    operation = runn_openapi_find_operation (self, template, "get");
+
+  if (template == NULL)
+    g_set_error (error, RUNN_ERROR, RUNN_ERROR_FAILED, "the OpenAPI document has no such path");
+  else if (operation == NULL)
+    g_set_error (error, RUNN_ERROR, RUNN_ERROR_FAILED, "the OpenAPI document has no %s for %s",
+                 method, template);
+  return operation;
 }

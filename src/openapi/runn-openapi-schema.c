@@ -12,8 +12,8 @@
 #define MAX_EXAMPLE_VALUES 2000
 #define MAX_EXAMPLE_LENGTH 4096
 
-static gsize
-count (RunnValue *value, RunnValueKind kind)
+gsize
+runn_openapi_count (RunnValue *value, RunnValueKind kind)
 {
   return runn_value_is (value, kind) ? runn_value_get_length (value) : 0;
 }
@@ -51,7 +51,7 @@ combine (const char *keyword, RunnValue *old, RunnValue *new)
 {
   RunnValue *result = runn_value_ref (old ?: new);
   if (g_str_equal (keyword, "properties") && runn_value_is (old, RUNN_VALUE_MAP))
-    for (gsize i = 0; i < count (new, RUNN_VALUE_MAP); i++)
+    for (gsize i = 0; i < runn_openapi_count (new, RUNN_VALUE_MAP); i++)
       {
         RunnValue *key = runn_map_get_key (new, i);
         if (runn_map_lookup (result, key) == NULL)
@@ -60,7 +60,7 @@ combine (const char *keyword, RunnValue *old, RunnValue *new)
               runn_map_with_entry (result, key, runn_value_ref (runn_map_get_value (new, i))));
       }
   if (g_str_equal (keyword, "required") && runn_value_is (old, RUNN_VALUE_LIST))
-    for (gsize i = 0; i < count (new, RUNN_VALUE_LIST); i++)
+    for (gsize i = 0; i < runn_openapi_count (new, RUNN_VALUE_LIST); i++)
       runn_value_replace (
           &result, runn_list_with_appended (result, runn_value_ref (runn_list_get (new, i))));
   return result;
@@ -89,7 +89,7 @@ merge (Merger *self, RunnValue *schema)
     {
       RunnValue *branches = runn_map_get (schema, branching[i]);
       gsize limit = i == 0 ? G_MAXSIZE : self->max_alternatives;
-      for (gsize j = 0; j < MIN (count (branches, RUNN_VALUE_LIST), limit); j++)
+      for (gsize j = 0; j < MIN (runn_openapi_count (branches, RUNN_VALUE_LIST), limit); j++)
         merge (self, runn_list_get (branches, j));
     }
 }
@@ -113,7 +113,7 @@ const char *
 runn_openapi_get_type (RunnValue *schema)
 {
   RunnValue *types = runn_map_get (schema, "type");
-  for (gsize i = 0; i < count (types, RUNN_VALUE_LIST); i++)
+  for (gsize i = 0; i < runn_openapi_count (types, RUNN_VALUE_LIST); i++)
     {
       RunnValue *type = runn_list_get (types, i);
       if (runn_value_is (type, RUNN_VALUE_STRING) &&
@@ -226,7 +226,7 @@ make_map (Maker *self, RunnValue *schema)
 {
   g_auto (RunnBuilder) map = RUNN_BUILDER_INIT;
   RunnValue *properties = runn_map_get (schema, "properties");
-  for (gsize i = 0; i < count (properties, RUNN_VALUE_MAP); i++)
+  for (gsize i = 0; i < runn_openapi_count (properties, RUNN_VALUE_MAP); i++)
     {
       RunnValue *value = make (self, runn_map_get_value (properties, i));
       if (value != NULL)
@@ -243,7 +243,7 @@ get_given_example (RunnValue *schema)
     {
       RunnValue *value = runn_map_get (schema, keywords[i]);
       if (g_str_equal (keywords[i], "examples") || g_str_equal (keywords[i], "enum"))
-        value = count (value, RUNN_VALUE_LIST) > 0 ? runn_list_get (value, 0) : NULL;
+        value = runn_openapi_count (value, RUNN_VALUE_LIST) > 0 ? runn_list_get (value, 0) : NULL;
       if (value != NULL)
         return value;
     }

@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 /* Reading the schemas of a @document whose references are local. These put up with anything
  * malformed, and with circles. */
 
+/* The length of @value (nullable) if it is of that @kind, else 0. */
+gsize runn_openapi_count (RunnValue *value, RunnValueKind kind);
+
 /* What @value's `$ref`s lead to, or @value if it has none; NULL if they lead nowhere. */
 RunnValue *runn_openapi_resolve (RunnValue *document, RunnValue *value);
 

@@ -6,6 +6,7 @@
 #include "runn-format.h"
 #include "runn-openapi-bundle.h"
 #include "runn-openapi-schema.h"
+#include "runn-openapi-swagger.h"
 
 struct _RunnOpenapi
 {
@@ -15,18 +16,12 @@ struct _RunnOpenapi
   GArray *operations;
 };
 
-static gsize
-count (RunnValue *value, RunnValueKind kind)
-{
-  return runn_value_is (value, kind) ? runn_value_get_length (value) : 0;
-}
-
 static void
 add_base_path (RunnOpenapi *self, RunnValue *server)
 {
   g_autoptr (GString) url = g_string_new (runn_map_get_string (server, "url"));
   RunnValue *variables = runn_map_get (server, "variables");
-  for (gsize i = 0; i < count (variables, RUNN_VALUE_MAP); i++)
+  for (gsize i = 0; i < runn_openapi_count (variables, RUNN_VALUE_MAP); i++)
     {
       RunnValue *preset = runn_map_get (runn_map_get_value (variables, i), "default");
       g_autoptr (RunnValue) text = runn_value_to_text (preset ?: runn_value_null ());
@@ -59,7 +54,7 @@ static void
 add_parameters (RunnOpenapi *self, GArray *parameters, RunnValue *owner)
 {
   RunnValue *list = runn_map_get (owner, "parameters");
-  for (gsize i = 0; i < count (list, RUNN_VALUE_LIST); i++)
+  for (gsize i = 0; i < runn_openapi_count (list, RUNN_VALUE_LIST); i++)
     {
       RunnValue *written = runn_openapi_resolve (self->document, runn_list_get (list, i));
       RunnOpenapiParameter parameter = {
@@ -68,6 +63,7 @@ add_parameters (RunnOpenapi *self, GArray *parameters, RunnValue *owner)
         .description = runn_map_get_string (written, "description"),
         .is_required = runn_value_is_true (runn_map_get (written, "required")),
         .schema = runn_map_get (runn_openapi_find_content (written, NULL) ?: written, "schema"),
+        .written = written,
       };
       if (parameter.name != NULL && parameter.location != NULL &&
           !has_parameter (parameters, &parameter))
@@ -80,7 +76,7 @@ add_operations (RunnOpenapi *self, const char *path, RunnValue *item)
 {
   static const char *const methods[] = { "get",  "put",   "post",  "delete", "options",
                                          "head", "patch", "trace", NULL };
-  for (gsize i = 0; path[0] == '/' && i < count (item, RUNN_VALUE_MAP); i++)
+  for (gsize i = 0; path[0] == '/' && i < runn_openapi_count (item, RUNN_VALUE_MAP); i++)
     {
       const char *method = runn_value_get_string (runn_map_get_key (item, i));
       RunnValue *written = runn_map_get_value (item, i);
@@ -97,6 +93,7 @@ add_operations (RunnOpenapi *self, const char *path, RunnValue *item)
         .request_body =
             runn_openapi_resolve (self->document, runn_map_get (written, "requestBody")),
         .responses = runn_map_get (written, "responses"),
+        .security = runn_map_get (written, "security") ?: runn_map_get (self->document, "security"),
       };
       add_parameters (self, operation.parameters, written);
       add_parameters (self, operation.parameters, item);
@@ -118,9 +115,9 @@ check_version (RunnValue *document, const char *path, GError **error)
   const char *text = runn_value_get_string (version);
   if (g_str_equal (text, "3") || g_str_has_prefix (text, "3."))
     return TRUE;
-  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID, "%s is not an OpenAPI 3 document: %s", path,
-               runn_map_get (document, "swagger") != NULL ? "it is Swagger 2"
-                                                          : "it has no `openapi: 3.x`");
+  g_set_error (error, RUNN_ERROR, RUNN_ERROR_INVALID,
+               "%s is not an OpenAPI document: it has neither `openapi: 3.x` nor `swagger: 2.0`",
+               path);
   return FALSE;
 }
 
@@ -129,6 +126,8 @@ runn_openapi_read (const char *path, RunnOpenapiRead read, gpointer user_data, G
 {
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
   g_autoptr (RunnValue) document = runn_openapi_bundle (path, read, user_data, warnings, error);
+  if (runn_map_get (document, "swagger") != NULL)
+    runn_value_replace (&document, runn_openapi_from_swagger (document));
   if (document == NULL || !check_version (document, path, error))
     return NULL;
 
@@ -139,12 +138,12 @@ runn_openapi_read (const char *path, RunnOpenapiRead read, gpointer user_data, G
   g_array_set_clear_func (self->operations, operation_clear);
 
   RunnValue *servers = runn_map_get (document, "servers");
-  for (gsize i = 0; i < count (servers, RUNN_VALUE_LIST); i++)
+  for (gsize i = 0; i < runn_openapi_count (servers, RUNN_VALUE_LIST); i++)
     add_base_path (self, runn_list_get (servers, i));
   if (self->base_paths->len == 0)
     add_base_path (self, NULL);
   RunnValue *paths = runn_map_get (document, "paths");
-  for (gsize i = 0; i < count (paths, RUNN_VALUE_MAP); i++)
+  for (gsize i = 0; i < runn_openapi_count (paths, RUNN_VALUE_MAP); i++)
     add_operations (self, runn_value_get_string (runn_map_get_key (paths, i)),
                     runn_openapi_resolve (document, runn_map_get_value (paths, i)));
   return self;
@@ -236,7 +235,7 @@ runn_openapi_find_content (RunnValue *body, const char *type)
   g_autofree char *wanted = dup_essence (type ?: "application/json");
   RunnValue *best = NULL;
   gsize best_length = 0;
-  for (gsize i = 0; i < count (content, RUNN_VALUE_MAP); i++)
+  for (gsize i = 0; i < runn_openapi_count (content, RUNN_VALUE_MAP); i++)
     {
       g_autofree char *range = dup_essence (runn_value_get_string (runn_map_get_key (content, i)));
       if (type != NULL ? g_str_equal (range, wanted) : strstr (range, "json") != NULL)

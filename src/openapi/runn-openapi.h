@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* An OpenAPI 3.0 or 3.1 document, with the files that it refers to. Immutable, and safe to share
- * between threads. All that it lends lasts as long as it does. */
+/* An OpenAPI 3.0 or 3.1 document, or a Swagger 2.0 one made into 3.0, with the files that it refers
+ * to. Immutable, and safe to share between threads. All that it lends lasts as long as it does. */
 typedef struct _RunnOpenapi RunnOpenapi;
 
 typedef struct
@@ -14,7 +14,8 @@ typedef struct
   const char *location;    /* "path", "query", "header" or "cookie" */
   const char *description; /* nullable */
   gboolean is_required;
-  RunnValue *schema; /* nullable */
+  RunnValue *schema;  /* nullable */
+  RunnValue *written; /* the Parameter Object */
 } RunnOpenapiParameter;
 
 typedef struct
@@ -27,11 +28,15 @@ typedef struct
   GArray *parameters;      /* RunnOpenapiParameter, with those of its path */
   RunnValue *request_body; /* a Request Body Object */
   RunnValue *responses;    /* a Responses Object */
+  RunnValue *security;     /* its own requirements, or else the document's */
 } RunnOpenapiOperation;
 
 typedef GBytes *(*RunnOpenapiRead) (const char *path, gpointer user_data, GError **error);
 
-/* Reads the YAML or JSON at the absolute @path. Every file comes through @read. */
+gboolean runn_openapi_is_url (const char *path);
+
+/* Reads the YAML or JSON at @path, which is absolute or an http(s) URL. Every file comes through
+ * @read. */
 RunnOpenapi *
 runn_openapi_read (const char *path, RunnOpenapiRead read, gpointer user_data, GError **error);
 RunnOpenapi *runn_openapi_ref (RunnOpenapi *self);
@@ -52,6 +57,13 @@ const char *runn_openapi_match_path (RunnOpenapi *self, const char *path, RunnVa
 /* The operation of a @template and a @method in any case, or NULL. Both are nullable. */
 const RunnOpenapiOperation *
 runn_openapi_find_operation (RunnOpenapi *self, const char *template, const char *method);
+/* The operation that a request is for. A final slash makes no difference, and HEAD falls back to
+ * GET. *@arguments (nullable) is as above. */
+const RunnOpenapiOperation *runn_openapi_route (RunnOpenapi *self,
+                                                const char *method,
+                                                const char *path,
+                                                RunnValue **arguments,
+                                                GError **error);
 
 /* The Response Object for @status, or its range, or the default; else NULL. */
 RunnValue *

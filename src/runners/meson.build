@@ -1,4 +1,4 @@
-runners_dep = declare_dependency(include_directories: '.', dependencies: [engine_dep])
+runners_dep = declare_dependency(include_directories: '.', dependencies: [engine_dep, openapi_dep])
 engine_parts += static_library(
   'runn-runners',
   files(
@@ -8,6 +8,8 @@ engine_parts += static_library(
     'exec/runn-exec-runner.c',
     'exec/runn-process.c',
     'http/runn-http-body.c',
+    'http/runn-http-coverage.c',
+    'http/runn-http-document.c',
     'http/runn-http-form.c',
     'http/runn-http-multipart.c',
     'http/runn-http-runner.c',

@@ -27,6 +27,8 @@ fail_against (const Test *self, const char *rule, const char *demand, RunnValue 
   if (self->walk->faults == NULL)
     return FALSE;
   g_autofree char *expected = runn_json_to_string (wanted, RUNN_JSON_COMPACT);
+  if (self->walk->check.hides_values)
+    return fail (self, rule, "must %s %s", demand, expected);
   g_autofree char *actual = runn_schema_quote (self->place->value);
   return fail (self, rule, "must %s %s, not %s", demand, expected, actual);
 }
@@ -40,6 +42,8 @@ check_type (const Test *self)
   if (self->walk->faults == NULL)
     return FALSE;
   g_autofree char *expected = runn_schema_types_describe (self->schema->types);
+  if (self->walk->check.hides_values)
+    return fail (self, "type", "must be %s", expected);
   g_autofree char *actual = runn_schema_quote (value);
   return fail (self, "type", "must be %s, not %s", expected, actual);
 }
@@ -228,6 +232,33 @@ check_list (const Test *self)
          (schema->contains == NULL || check_contains (self));
 }
 
+/* Whether @schema, or one that it takes in, has @keyword set: on the property @name, or else on
+ * itself. *@budget ends circles. */
+static gboolean
+has_flag (const RunnSchema *schema, RunnValue *name, const char *keyword, guint *budget)
+{
+  if (schema == NULL || *budget == 0)
+    return FALSE;
+  --*budget;
+  if (name == NULL
+          ? runn_value_is_true (runn_map_get (schema->written, keyword))
+          : schema->properties != NULL &&
+                has_flag (g_hash_table_lookup (schema->properties, name), NULL, keyword, budget))
+    return TRUE;
+  for (guint i = 0; schema->all_of != NULL && i < schema->all_of->len; i++)
+    if (has_flag (g_array_index (schema->all_of, RunnSchemaEntry, i).schema, name, keyword, budget))
+      return TRUE;
+  return has_flag (schema->ref, name, keyword, budget);
+}
+
+static gboolean
+is_excused (const Test *self, RunnValue *name)
+{
+  guint budget = 256;
+  const char *keyword = self->walk->check.excuse;
+  return keyword != NULL && has_flag (self->schema, name, keyword, &budget);
+}
+
 /* @cause is the key that asks for the @names, or NULL. */
 static gboolean
 check_required (const Test *self, RunnValue *names, RunnValue *cause)
@@ -237,7 +268,7 @@ check_required (const Test *self, RunnValue *names, RunnValue *cause)
        i++)
     {
       RunnValue *name = runn_list_get (names, i);
-      if (runn_map_lookup (self->place->value, name) != NULL)
+      if (runn_map_lookup (self->place->value, name) != NULL || is_excused (self, name))
         continue;
       if (cause == NULL)
         is_valid = fail (self, "required", "must have `%s`", runn_value_get_string (name));

@@ -246,15 +246,26 @@ follow_link (RunnSchemaSet *self, Link link, GError **error)
   return TRUE;
 }
 
-const RunnSchema *
-runn_schema_set_compile (RunnSchemaSet *self, const char *reference, GError **error)
+static const RunnSchema *
+follow_links (RunnSchemaSet *self, const RunnSchema *schema, GError **error)
 {
-  const RunnSchema *schema = find (self, self->first, reference, error);
   for (guint i = 0; schema != NULL && i < self->links->len; i++)
     if (!follow_link (self, g_array_index (self->links, Link, i), error))
       return NULL;
   g_array_set_size (self->links, 0);
   return schema;
+}
+
+const RunnSchema *
+runn_schema_set_compile (RunnSchemaSet *self, const char *reference, GError **error)
+{
+  return follow_links (self, find (self, self->first, reference, error), error);
+}
+
+const RunnSchema *
+runn_schema_set_compile_part (RunnSchemaSet *self, RunnValue *part, GError **error)
+{
+  return follow_links (self, runn_schema_set_add (self, part, self->first, error), error);
 }
 
 RunnSchemaSet *

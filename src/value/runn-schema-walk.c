@@ -125,6 +125,8 @@ explain_no_branch (RunnSchemaWalk *self,
     return runn_schema_walk_fail (self, schema, place, rule, "fits none of the %u choices",
                                   branches->len);
   g_autofree char *expected = runn_schema_types_describe (all_types);
+  if (self->check.hides_values)
+    return runn_schema_walk_fail (self, schema, place, rule, "must be %s", expected);
   g_autofree char *actual = runn_schema_quote (place->value);
   return runn_schema_walk_fail (self, schema, place, rule, "must be %s, not %s", expected, actual);
 }

@@ -36,6 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunnSchemaSet, runn_schema_set_free)
 const RunnSchema *
 runn_schema_set_compile (RunnSchemaSet *self, const char *reference, GError **error);
 
+/* The same for a @part of the document. */
+const RunnSchema *
+runn_schema_set_compile_part (RunnSchemaSet *self, RunnValue *part, GError **error);
+
 typedef struct
 {
   RunnValue *path;   /* keys and indexes, from the validated value down to the wrong one */
@@ -57,6 +61,10 @@ typedef struct
    * formats are not checked. */
   char *(*check_format) (const char *format, RunnValue *string, gpointer user_data);
   gpointer user_data;
+  /* A keyword such as "readOnly": a property that has it may be absent though required. Nullable.
+   */
+  const char *excuse;
+  gboolean hides_values; /* messages do not quote what they found */
 } RunnSchemaCheck;
 
 /* The RunnSchemaFaults of @value: none if it conforms. Fails, with no verdict, when references go

@@ -4,7 +4,6 @@ engine_parts += static_library(
   files(
     'runn-cache.c',
     'runn-changes.c',
-    'runn-download.c',
     'runn-remote-source.c',
   ),
   dependencies: [vcs_dep],

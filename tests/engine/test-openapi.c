@@ -122,8 +122,8 @@ static void
 test_refusals (void)
 {
   static const char *const cases[][2] = {
-    { "swagger: '2.0'", "/api.yml is not an OpenAPI 3 document: it is Swagger 2" },
-    { "[1]", "/api.yml is not an OpenAPI 3 document: it has no `openapi: 3.x`" },
+    { "[1]",
+      "/api.yml is not an OpenAPI document: it has neither `openapi: 3.x` nor `swagger: 2.0`" },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -138,7 +138,7 @@ test_malformed_parts (void)
 {
   const char *text = "\xef\xbb\xbfopenapi: 3.1.0\r\nservers: [1, {url: /}]\r\npaths:\r\n"
                      "  /circle: {$ref: '#/paths/~1circle'}\r\n"
-                     "  /remote: {$ref: 'https://example.com/a.yml'}\r\n"
+                     "  /remote: {$ref: 'ftp://example.com/a.yml'}\r\n"
                      "  '/{': {get: 1, put: {parameters: [1, {name: a}], requestBody: []}}";
   g_autoptr (RunnOpenapi) api = runn_openapi_read ("/api.yml", read_file, (gpointer) text, NULL);
   g_assert_cmpuint (runn_openapi_get_operations (api)->len, ==, 2);

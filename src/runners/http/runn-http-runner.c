@@ -3,6 +3,7 @@
 #include "runn-http-runner.h"
 
 #include "common/runn-option.h"
+#include "runn-cookie-jar.h"
 #include "runn-http-body.h"
 #include "runn-http-fetch.h"
 #include "runn-http-headers.h"
@@ -141,10 +142,6 @@ read_step (RunnHttpRunner *self, GError **error)
   place = runn_body_place_enter (runn_body_place_enter (place, arguments), methods);
   if (!read_headers_and_body (self, options, runn_body_place_enter (place, options), error))
     return FALSE;
-  if (self->settings.asks_for_validation)
-    return runn_refuse (error, "this version cannot validate against OpenAPI; to run without it, "
-                               "remove the runner's `openapi3`, or set both `skipValidateRequest` "
-                               "and `skipValidateResponse`");
 
   gboolean ignores_redirects = self->settings.ignores_redirects;
   if (!runn_option_read_bool (options, "notFollowRedirect", &ignores_redirects, error))
@@ -231,11 +228,53 @@ take_record (RunnHttpRunner *self)
                        "error", error != NULL ? runn_value_empty_map () : runn_value_null (), NULL);
 }
 
+static gboolean
+check_request (RunnHttpRunner *self, GError **error)
+{
+  const RunnHttpFetch *fetch = &self->fetch;
+  if (self->settings.document == NULL || self->settings.skips_request)
+    return TRUE;
+  g_autoptr (RunnValue) cookies =
+      fetch->sends_cookies ? runn_cookie_jar_dup_header (fetch->jar, fetch->url) : NULL;
+  RunnOpenapiRequest request = {
+    .method = fetch->method,
+    .path = fetch->url->path,
+    .query = fetch->url->query,
+    .cookies = runn_http_headers_get_first (fetch->headers, "Cookie")
+                   ?: (cookies != NULL ? runn_value_get_string (cookies) : NULL),
+    .headers = fetch->headers,
+    .body = fetch->body,
+  };
+  return runn_openapi_contract_check_request (
+      runn_http_document_get_contract (self->settings.document), &request, error);
+}
+
+static gboolean
+check_response (RunnHttpRunner *self, RunnValue *record, GError **error)
+{
+  if (self->settings.document == NULL || self->settings.skips_response)
+    return TRUE;
+  RunnValue *reply = runn_map_get (record, "res");
+  RunnOpenapiResponse response = {
+    .method = self->fetch.method,
+    .path = self->fetch.url->path,
+    .status = self->fetch.status,
+    .headers = runn_map_get (reply, "headers"),
+    .body = runn_map_get (reply, "rawBody"),
+    .json = runn_value_is_nothing (runn_map_get (record, "error")) ? runn_map_get (reply, "body")
+                                                                   : NULL,
+  };
+  return runn_openapi_contract_check_response (
+      runn_http_document_get_contract (self->settings.document), &response, error);
+}
+
 static void
 finish (RunnHttpRunner *self, GTask *task_take, GError *error_take)
 {
   g_autoptr (GTask) task = task_take;
   RunnValue *record = error_take == NULL ? take_record (self) : NULL;
+  if (record != NULL && !check_response (self, record, &error_take))
+    runn_call_keep_record (self->call, g_steal_pointer (&record));
   if (self->fetch.url != NULL)
     runn_call_set_details (self->call, take_details (&self->fetch));
   if (self->fetch.jar != NULL && self->fetch.jar != runn_call_get_cookies (self->call))
@@ -257,16 +296,40 @@ fetched_cb (GObject *transport, GAsyncResult *result, gpointer task)
 }
 
 static void
-run (RunnRunner *runner, RunnCall *call, GTask *task_take)
+send_request (RunnHttpRunner *self, GTask *task_take)
 {
-  RunnHttpRunner *self = RUNN_HTTP_RUNNER (runner);
   GError *error = NULL;
-  self->call = call;
-  if (read_step (self, &error))
+  if (check_request (self, &error))
     runn_http_fetch_async (&self->fetch, self->settings.transport,
                            g_task_get_cancellable (task_take), fetched_cb, task_take);
   else
     finish (self, task_take, error);
+}
+
+static void
+document_fetched_cb (GObject *document, GAsyncResult *result, gpointer task)
+{
+  GError *error = NULL;
+  if (runn_http_document_fetch_finish (result, &error))
+    send_request (g_task_get_source_object (task), task);
+  else
+    finish (g_task_get_source_object (task), task, error);
+}
+
+static void
+run (RunnRunner *runner, RunnCall *call, GTask *task_take)
+{
+  RunnHttpRunner *self = RUNN_HTTP_RUNNER (runner);
+  RunnHttpDocument *document = self->settings.document;
+  GError *error = NULL;
+  self->call = call;
+  if (!read_step (self, &error))
+    finish (self, task_take, error);
+  else if (document != NULL && runn_http_document_get_contract (document) == NULL)
+    runn_http_document_fetch_async (document, g_task_get_cancellable (task_take),
+                                    document_fetched_cb, task_take);
+  else
+    send_request (self, task_take);
 }
 
 static void

@@ -35,16 +35,15 @@ read_trace (RunnHttpSettings *self, GError **error)
 }
 
 static gboolean
-read_validation (RunnHttpSettings *self, GError **error)
+read_validation (RunnHttpSettings *self, const RunnRunnerSetup *setup, GError **error)
 {
-  gboolean skips_request = FALSE;
-  gboolean skips_response = FALSE;
-  if (!runn_option_read_bool (self->definition, "skipValidateRequest", &skips_request, error) ||
-      !runn_option_read_bool (self->definition, "skipValidateResponse", &skips_response, error))
+  if (!runn_option_read_bool (self->definition, "skipValidateRequest", &self->skips_request,
+                              error) ||
+      !runn_option_read_bool (self->definition, "skipValidateResponse", &self->skips_response,
+                              error))
     return FALSE;
-  self->asks_for_validation =
-      runn_option_is_set (self->definition, "openapi3") && !(skips_request && skips_response);
-  return TRUE;
+  return (self->skips_request && self->skips_response) ||
+         runn_http_document_find (self->definition, setup, &self->document, error);
 }
 
 static gboolean
@@ -118,11 +117,11 @@ runn_http_settings_read (RunnHttpSettings *self,
   };
   if (runn_option_is_set (definition, "multipartBoundary"))
     self->boundary = runn_value_to_text (runn_map_get (definition, "multipartBoundary"));
-  return read_endpoint (self, error) && read_trace (self, error) && read_validation (self, error) &&
+  return read_endpoint (self, error) && read_trace (self, error) &&
          runn_option_read_duration (definition, "timeout", &self->timeout, error) &&
          runn_option_read_bool (definition, "notFollowRedirect", &self->ignores_redirects, error) &&
          runn_option_read_bool (definition, "useCookie", &self->uses_cookies, error) &&
-         read_transport (self, setup, error);
+         read_transport (self, setup, error) && read_validation (self, setup, error);
 }
 
 void
@@ -132,6 +131,7 @@ runn_http_settings_clear (RunnHttpSettings *self)
   runn_value_replace (&self->boundary, NULL);
   g_clear_pointer (&self->endpoint, runn_http_url_free);
   g_clear_object (&self->transport);
+  g_clear_object (&self->document);
 }
 
 void

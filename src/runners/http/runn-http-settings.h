@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runn-http-document.h"
 #include "runn-http-transport.h"
 #include "runn-runner.h"
 
@@ -14,10 +15,12 @@ typedef struct
   gint64 timeout;
   gboolean ignores_redirects;
   gboolean uses_cookies;
-  gboolean trace;           /* or RUNN_OPTION_UNSET */
-  const char *trace_header; /* lent by the definition */
-  RunnValue *boundary;      /* a string; nullable */
-  gboolean asks_for_validation;
+  gboolean trace;             /* or RUNN_OPTION_UNSET */
+  const char *trace_header;   /* lent by the definition */
+  RunnValue *boundary;        /* a string; nullable */
+  RunnHttpDocument *document; /* NULL if nothing is validated */
+  gboolean skips_request;
+  gboolean skips_response;
 } RunnHttpSettings;
 
 gboolean runn_http_settings_read (RunnHttpSettings *self,

@@ -14,7 +14,6 @@ runners:
   req: "{{ mocks.echo.url }}"
   hasty: {endpoint: "{{ mocks.echo.url }}", timeout: 20ms}
   named: {endpoint: "{{ mocks.echo.url }}", trace: {enable: true, headerName: x-id}}
-  checked: {endpoint: "{{ mocks.echo.url }}", openapi3: api.yml, skipValidateRequest: true}
 steps:
   - req: {/: {post: {body: {application/x-www-form-urlencoded: {a: [{n: 1}], b: null, c: []}}}}}
     test: 'current.res.body.body == {"a.0.n": "1", b: "", c: ""}'
@@ -49,5 +48,3 @@ steps:
     req: {/: {get: null}}
   - desc: "fails: one media type"
     req: {/: {post: {body: text}}}
-  - desc: "fails: cannot validate against OpenAPI"
-    checked: {/: {post: {}}}

@@ -95,7 +95,7 @@ runn_download (const char *url, GError **error)
   if (!wait_for_fetch (&fetch, error))
     return NULL;
 
-  if (has_insecure_hop (fetch.redirects))
+  if (g_str_has_prefix (url, "https://") && has_insecure_hop (fetch.redirects))
     g_set_error_literal (error, RUNN_ERROR, RUNN_ERROR_FAILED,
                          "the server redirects to an address that is not https://");
   else if (fetch.status == 404)
@@ -109,13 +109,18 @@ runn_download (const char *url, GError **error)
   return NULL;
 }
 
+char *
+runn_download_dup_name (const char *location)
+{
+  g_autoptr (GRegex) private_parts = g_regex_new ("(?<=://)[^/]*@|\\?.*", G_REGEX_RAW, 0, NULL);
+  return g_str_has_prefix (location, "https://") || g_str_has_prefix (location, "http://")
+             ? g_regex_replace_literal (private_parts, location, -1, 0, "", 0, NULL)
+             : g_strdup (location);
+}
+
 void
 runn_download_prefix_error (GError **error, const char *location)
 {
-  g_autoptr (GRegex) private_parts = g_regex_new ("(?<=://)[^/]*@|\\?.*", G_REGEX_RAW, 0, NULL);
-  g_autofree char *shown =
-      g_str_has_prefix (location, "https://")
-          ? g_regex_replace_literal (private_parts, location, -1, 0, "", 0, NULL)
-          : g_strdup (location);
-  g_prefix_error (error, "cannot fetch %s: ", shown);
+  g_autofree char *name = runn_download_dup_name (location);
+  g_prefix_error (error, "cannot fetch %s: ", name);
 }
