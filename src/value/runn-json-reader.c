@@ -197,7 +197,7 @@ new_real (Reader *self, const char *start)
   gsize length = self->at - start;
   char room[64];
   g_autofree char *long_text = length < sizeof room ? NULL : g_strndup (start, length);
-  if (long_text == NULL)
+  if (length < sizeof room)
     *(char *) mempcpy (room, start, length) = '\0';
 
   double real = g_ascii_strtod (long_text != NULL ? long_text : room, NULL);
