@@ -18,6 +18,39 @@ typedef struct
   GHashTable *prefixes; /* from a path to the pointer of its contents */
 } Bundler;
 
+/* The value of @node, with the numbers at the end of @route as they are spelled: `1.10` is not
+ * `1.1`. A `*` in the route is every item or entry. */
+static RunnValue *
+keep_spelling (RunnText *text, const RunnYamlNode *node, RunnValue *value, const char *const *route)
+{
+  if (*route == NULL && runn_value_is_number (value) && !node->is_alias)
+    {
+      const char *data = runn_text_get_data (text);
+      guint start = node->span.end;
+      /* An anchor or a tag may stand before it. */
+      while (start > node->span.start && !g_ascii_isspace (data[start - 1]))
+        start--;
+      return runn_value_new_string (data + start, node->span.end - start);
+    }
+  RunnValue *result = runn_value_ref (value);
+  for (guint i = 0;
+       *route != NULL && node->kind != RUNN_YAML_SCALAR && i < runn_value_get_length (value); i++)
+    {
+      RunnValue *key = node->kind == RUNN_YAML_MAP ? runn_map_get_key (value, i) : NULL;
+      if (**route != '*' && (key == NULL || !g_str_equal (runn_value_get_string (key), *route)))
+        continue;
+      RunnValue *old = key != NULL ? runn_map_get_value (value, i) : runn_list_get (value, i);
+      const RunnYamlNode *child =
+          key != NULL ? runn_yaml_node_get (node, runn_value_get_string (key)) : node->children[i];
+      if (child == NULL)
+        continue;
+      RunnValue *new = keep_spelling (text, child, old, route + 1);
+      runn_value_replace (&result, key != NULL ? runn_map_with_entry (result, key, new)
+                                               : runn_list_with_item (result, i, new));
+    }
+  return result;
+}
+
 static RunnValue *
 read_file (Bundler *self, const char *path, GError **error)
 {
@@ -30,7 +63,18 @@ read_file (Bundler *self, const char *path, GError **error)
   if (json != NULL)
     return json;
   g_autoptr (RunnYaml) yaml = runn_yaml_read (text, NULL, NULL, error);
-  return yaml != NULL ? runn_value_ref (runn_yaml_get_root (yaml)->value) : NULL;
+  if (yaml == NULL)
+    return NULL;
+
+  static const char *const texts[][6] = {
+    { "info", "*" },
+    { "servers", "*", "variables", "*", "default" },
+  };
+  const RunnYamlNode *root = runn_yaml_get_root (yaml);
+  RunnValue *value = runn_value_ref (root->value);
+  for (gsize i = 0; i < G_N_ELEMENTS (texts) && runn_map_get (value, "paths") != NULL; i++)
+    runn_value_replace (&value, keep_spelling (text, root, value, texts[i]));
+  return value;
 }
 
 static const char *

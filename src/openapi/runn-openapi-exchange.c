@@ -77,6 +77,17 @@ check_security (RunnOpenapiCheck *self, RunnValue *alternatives, RunnValue *fiel
     runn_openapi_check_fail (self, "it needs %s (security)", lacks->str);
 }
 
+static gboolean
+is_one_json_value (const char *type)
+{
+  static const char *const streams[] = { "ndjson", "jsonl", "json-seq", "stream+json" };
+  g_autofree char *essence = g_strndup (type, strcspn (type, ";"));
+  for (gsize i = 0; i < G_N_ELEMENTS (streams); i++)
+    if (strstr (essence, streams[i]) != NULL)
+      return FALSE;
+  return strstr (essence, "json") != NULL;
+}
+
 /* The schema that a body of this @type must fit; NULL if there is none, or it is not JSON. */
 static const RunnSchema *
 check_type (RunnOpenapiCheck *self, RunnValue *described, const char *type)
@@ -91,7 +102,7 @@ check_type (RunnOpenapiCheck *self, RunnValue *described, const char *type)
                                 runn_value_get_string (runn_map_get_key (content, i)));
       runn_openapi_check_fail (self, "header.Content-Type must be %s (content)", types->str);
     }
-  return type != NULL && strstr (type, "json") != NULL
+  return type != NULL && is_one_json_value (type)
              ? g_hash_table_lookup (self->contract->schemas, runn_map_get (media, "schema"))
              : NULL;
 }

@@ -199,6 +199,27 @@ read_spread_map (const Reader *self, const char *name, RunnValue *flat, guint de
   return runn_value_get_length (map) > 0 ? g_steal_pointer (&map) : NULL;
 }
 
+/* From the fields `name[0]`, `name[1]`. Other keys make it a map. */
+static RunnValue *
+read_spread_list (const Reader *self, const char *name, RunnValue *flat, guint depth)
+{
+  g_autoptr (RunnValue) as_map =
+      runn_map_new (RUNN_ROLE_NONE, "additionalProperties",
+                    runn_value_ref_if_set (runn_map_get (flat, "items")), NULL);
+  g_autoptr (RunnValue) map = read_spread_map (self, name, as_map, depth);
+  if (map == NULL)
+    return NULL;
+  g_auto (RunnBuilder) list = RUNN_BUILDER_INIT;
+  for (gsize i = 0; i < runn_value_get_length (map); i++)
+    {
+      const char *key = runn_value_get_string (runn_map_get_key (map, i));
+      if (key[strspn (key, G_CSET_DIGITS)] != '\0')
+        return g_steal_pointer (&map);
+      runn_builder_add (&list, runn_value_ref (runn_map_get_value (map, i)));
+    }
+  return runn_builder_end_list (&list);
+}
+
 /* NULL if it is absent. */
 static RunnValue *
 read_field (const Reader *self, const char *name, RunnValue *schema, guint depth)
@@ -209,8 +230,9 @@ read_field (const Reader *self, const char *name, RunnValue *schema, guint depth
     {
       g_autofree char *listed = g_strconcat (name, "[]", NULL);
       texts = runn_map_get (self->fields, listed);
-      return texts != NULL ? read_list (self, flat, texts)
-                           : read_spread_map (self, name, flat, depth);
+      return texts != NULL              ? read_list (self, flat, texts)
+             : has_type (flat, "array") ? read_spread_list (self, name, flat, depth)
+                                        : read_spread_map (self, name, flat, depth);
     }
   if (texts == NULL)
     return depth == 0 && self->explodes && has_style (self, "form")
@@ -267,6 +289,28 @@ find_fault_in_every_reading (Reader reader, const RunnSchema *schema, RunnValue 
   return g_steal_pointer (&fault);
 }
 
+/* Whether a parameter that no field is named for may be there all the same. */
+static gboolean
+is_implied (const Reader *self)
+{
+  static const char *const added_when_sent[] = { "host", "user-agent", "content-length", NULL };
+  const RunnOpenapiParameter *parameter = self->parameter;
+  if (g_str_equal (parameter->location, "header"))
+    {
+      g_autofree char *name = g_ascii_strdown (parameter->name, -1);
+      return parameter->written != NULL && g_strv_contains (added_when_sent, name);
+    }
+  if (g_str_equal (parameter->location, "path"))
+    return TRUE;
+
+  /* Any field can be an entry of a map that names no properties. */
+  g_autoptr (RunnValue) flat = runn_openapi_flatten (self->document, parameter->schema);
+  return self->explodes && has_style (self, "form") && has_type (flat, "object") &&
+         runn_map_get (flat, "properties") == NULL &&
+         runn_map_get (parameter->written, "content") == NULL &&
+         runn_value_get_length (self->fields) > 0;
+}
+
 void
 runn_openapi_check_parameter (RunnOpenapiCheck *self,
                               const RunnOpenapiParameter *parameter,
@@ -285,7 +329,7 @@ runn_openapi_check_parameter (RunnOpenapiCheck *self,
     .explodes = explode != NULL ? runn_value_is_true (explode) : g_str_equal (style, "form"),
   };
   g_autoptr (RunnValue) value = read_field (&reader, parameter->name, parameter->schema, 0);
-  if (value == NULL && parameter->is_required && !g_str_equal (parameter->location, "path"))
+  if (value == NULL && parameter->is_required && !is_implied (&reader))
     runn_openapi_check_fail (self, "%s.%s is missing (required)", parameter->location,
                              parameter->name);
 

@@ -13,6 +13,25 @@ decode (const char *start, const char *end)
                                          ?: g_strndup (start, end - start));
 }
 
+/* One spelling for a path: only what would change its structure stays escaped. */
+static char *
+normalize (const char *path, gsize length)
+{
+  GString *out = g_string_sized_new (length);
+  for (gsize i = 0; i < length; i++)
+    {
+      gboolean is_escape = path[i] == '%' && i + 2 < length && g_ascii_isxdigit (path[i + 1]) &&
+                           g_ascii_isxdigit (path[i + 2]);
+      int byte = is_escape
+                     ? g_ascii_xdigit_value (path[i + 1]) * 16 + g_ascii_xdigit_value (path[i + 2])
+                     : 0;
+      gboolean stays = byte == 0 || strchr ("/%{}", byte) != NULL;
+      g_string_append_c (out, stays ? path[i] : (char) byte);
+      i += stays ? 0 : 2;
+    }
+  return g_string_free (out, FALSE);
+}
+
 /* Where a parameter's text ends: before the fixed text that follows it in its segment. */
 static const char *
 find_argument_end (const char *path, const char *fixed)
@@ -27,6 +46,9 @@ find_argument_end (const char *path, const char *fixed)
 static gboolean
 matches (const char *template, const char *path, RunnBuilder *arguments)
 {
+  g_autofree char *plain =
+      strchr (template, '%') != NULL ? normalize (template, strlen (template)) : NULL;
+  template = plain ?: template;
   while (*template != '\0')
     {
       const char *close = *template == '{' ? strchr (template, '}') : NULL;
@@ -89,11 +111,12 @@ match_within_base (RunnOpenapi *self, const char *path, RunnValue **arguments)
 const char *
 runn_openapi_match_path (RunnOpenapi *self, const char *path, RunnValue **arguments)
 {
-  g_autofree char *bare = g_strndup (path, strcspn (path, "?#"));
+  g_autofree char *bare = normalize (path, strcspn (path, "?#"));
   for (const char *const *base = runn_openapi_get_base_paths (self); *base != NULL; base++)
     {
-      const char *template = **base != '\0' && g_str_has_prefix (bare, *base)
-                                 ? match_within_base (self, bare + strlen (*base), arguments)
+      g_autofree char *prefix = normalize (*base, strlen (*base));
+      const char *template = *prefix != '\0' && g_str_has_prefix (bare, prefix)
+                                 ? match_within_base (self, bare + strlen (prefix), arguments)
                                  : NULL;
       if (template != NULL)
         return template;

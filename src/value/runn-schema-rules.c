@@ -251,12 +251,21 @@ has_flag (const RunnSchema *schema, RunnValue *name, const char *keyword, guint 
   return has_flag (schema->ref, name, keyword, budget);
 }
 
+/* Any of the schemas that describe this value together may hold the excuse. */
 static gboolean
 is_excused (const Test *self, RunnValue *name)
 {
-  guint budget = 256;
   const char *keyword = self->walk->check.excuse;
-  return keyword != NULL && has_flag (self->schema, name, keyword, &budget);
+  for (RunnSchemaVisit *visit = self->walk->visit;
+       keyword != NULL && visit != NULL && visit->place == self->place; visit = visit->outer)
+    {
+      guint budget = 256;
+      if (!has_flag (visit->schema, name, keyword, &budget))
+        continue;
+      visit->excuses++;
+      return TRUE;
+    }
+  return FALSE;
 }
 
 /* @cause is the key that asks for the @names, or NULL. */

@@ -82,6 +82,28 @@ runn_schema_walk_try (RunnSchemaWalk *self,
   return is_valid;
 }
 
+/* For `if` and `not`, where `required` asks what is there, so that nothing excuses an absence. */
+static gboolean
+try_literally (RunnSchemaWalk *self,
+               const RunnSchema *schema,
+               const RunnSchemaPlace *place,
+               guint8 *seen)
+{
+  const char *excuse = g_steal_pointer (&self->check.excuse);
+  gboolean is_valid = runn_schema_walk_try (self, schema, place, seen);
+  self->check.excuse = excuse;
+  return is_valid;
+}
+
+static guint
+count_excuses (const RunnSchemaVisit *visit, const RunnSchemaPlace *place)
+{
+  guint count = 0;
+  for (; visit != NULL && visit->place == place; visit = visit->outer)
+    count += visit->excuses;
+  return count;
+}
+
 static const RunnSchema *
 get_entry (GArray *entries, guint index)
 {
@@ -140,10 +162,19 @@ walk_branches (RunnSchemaWalk *self,
 {
   gboolean wants_one = branches == schema->one_of;
   guint count = 0;
+  gboolean has_excused_fit = FALSE; /* it suffices, but is no rival to another branch */
   for (guint i = 0; i < branches->len && (count == 0 || wants_one || seen != NULL); i++)
-    count += runn_schema_walk_try (self, get_entry (branches, i), place, seen);
+    {
+      guint excuses = count_excuses (self->visit, place);
+      if (!runn_schema_walk_try (self, get_entry (branches, i), place, seen))
+        continue;
+      if (count_excuses (self->visit, place) == excuses)
+        count++;
+      else
+        has_excused_fit = TRUE;
+    }
   if (count == 0)
-    return explain_no_branch (self, schema, place, branches);
+    return has_excused_fit || explain_no_branch (self, schema, place, branches);
   return count == 1 || !wants_one ||
          runn_schema_walk_fail (self, schema, place, "oneOf",
                                 "must fit exactly one of the choices, not %u", count);
@@ -192,14 +223,14 @@ walk_keywords (RunnSchemaWalk *self,
       walk_also (self, get_entry (schema->dependent_schemas, i), place, seen, &is_valid);
   if (schema->condition != NULL && runn_schema_walk_goes_on (self, is_valid))
     walk_also (self,
-               runn_schema_walk_try (self, schema->condition, place, seen) ? schema->then
-                                                                           : schema->otherwise,
+               try_literally (self, schema->condition, place, seen) ? schema->then
+                                                                    : schema->otherwise,
                place, seen, &is_valid);
 
   return is_valid &&
          (schema->any_of == NULL || walk_branches (self, schema, place, seen, schema->any_of)) &&
          (schema->one_of == NULL || walk_branches (self, schema, place, seen, schema->one_of)) &&
-         (schema->negated == NULL || !runn_schema_walk_try (self, schema->negated, place, NULL) ||
+         (schema->negated == NULL || !try_literally (self, schema->negated, place, NULL) ||
           runn_schema_walk_fail (self, schema, place, "not", "fits a schema that is ruled out"));
 }
 
@@ -230,6 +261,23 @@ walk_as_json (RunnSchemaWalk *self, const RunnSchema *schema, RunnSchemaPlace pl
   return runn_schema_walk (self, schema, &place, NULL);
 }
 
+/* In OpenAPI, a parent with a `discriminator` may list heirs that each take the parent in again. */
+static gboolean
+returns_through_parent (const RunnSchemaVisit *visit,
+                        const RunnSchema *schema,
+                        const RunnSchemaPlace *place)
+{
+  const RunnSchemaVisit *first = visit;
+  while (first != NULL && first->place == place && first->schema != schema)
+    first = first->outer;
+  if (first == NULL || first->place != place)
+    return FALSE;
+  for (; visit != NULL && visit != first->outer; visit = visit->outer)
+    if (runn_map_get (visit->schema->written, "discriminator") != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 runn_schema_walk (RunnSchemaWalk *self,
                   const RunnSchema *schema,
@@ -251,13 +299,18 @@ runn_schema_walk (RunnSchemaWalk *self,
     return TRUE;
   if (kind == RUNN_VALUE_BYTES || kind > RUNN_VALUE_MAP)
     return walk_as_json (self, schema, *place);
+  if (returns_through_parent (self->visit, schema, place))
+    return TRUE;
 
   guint outer_length = self->scope->len;
   if (outer_length == 0 || self->scope->pdata[outer_length - 1] != schema->resource)
     g_ptr_array_add (self->scope, schema->resource);
+  RunnSchemaVisit visit = { schema, place, self->visit, 0 };
+  self->visit = &visit;
   self->depth++;
   gboolean is_valid = walk_with_rest (self, schema, place, seen);
   self->depth--;
+  self->visit = visit.outer;
   if (self->scope->len > outer_length)
     g_ptr_array_remove_index (self->scope, outer_length);
   return is_valid;

@@ -4,18 +4,30 @@
 
 G_BEGIN_DECLS
 
+typedef struct _RunnSchemaPlace RunnSchemaPlace;
+
+/* A schema that is being applied, and the one that led to it. */
+typedef struct _RunnSchemaVisit RunnSchemaVisit;
+struct _RunnSchemaVisit
+{
+  const RunnSchema *schema;
+  const RunnSchemaPlace *place;
+  RunnSchemaVisit *outer;
+  guint excuses; /* how often it has lifted the `required` of a schema within it */
+};
+
 /* One validation. */
 typedef struct
 {
   RunnSchemaCheck check;
   GPtrArray *faults; /* NULL while only the verdict counts */
   GPtrArray *scope;  /* the RunnSchemaResources on the way here, outermost first */
+  RunnSchemaVisit *visit;
   guint depth;
   GError *error;
 } RunnSchemaWalk;
 
 /* A value within the validated one. */
-typedef struct _RunnSchemaPlace RunnSchemaPlace;
 struct _RunnSchemaPlace
 {
   RunnValue *value;
