@@ -156,7 +156,7 @@ RunnValue *runn_event_dup_record (RunnEvent *self, RunnMaskStyle style);
  *         headers are those sent and body is a string; version ("HTTP/1.1") and reason are the
  *         reply's; redirects is a list of {status, url, headers}; timings has the durations dns,
  *         connect, tls, wait and receive
- *   db    {statements: [{query, columns?, rows?, rows_affected?, last_insert_id?}]}
+ *   db    {statements: [{query, params?, columns?, rows?, rows_affected?, last_insert_id?}]}
  *   exec  {command, shell, stdin?, background}; shell is the whole template, with its {0} */
 RunnValue *runn_event_dup_details (RunnEvent *self, RunnMaskStyle style);
 

@@ -257,8 +257,9 @@ add_db_steps (const Recorder *self, RunnValue *arguments, RunnValue *details, Ru
       RunnValue *statement = runn_list_get (statements, i);
       RunnValue *rows = runn_map_get (statement, "rows");
       gsize count = runn_value_is (rows, RUNN_VALUE_LIST) ? runn_value_get_length (rows) : 0;
-      g_autoptr (RunnValue) query = runn_map_new (
-          RUNN_ROLE_NONE, "query", runn_value_ref (runn_map_get (statement, "query")), NULL);
+      g_autoptr (RunnValue) query =
+          runn_map_new (RUNN_ROLE_NONE, "query", runn_value_ref (runn_map_get (statement, "query")),
+                        "params", runn_value_ref_if_set (runn_map_get (statement, "params")), NULL);
       g_autoptr (GString) test = g_string_new (NULL);
 
       if (rows != NULL)

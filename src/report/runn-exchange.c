@@ -204,6 +204,8 @@ add_db_parts (const Exchange *exchange, GPtrArray *parts)
     {
       RunnValue *statement = runn_list_get (statements, i);
       runn_field_append (add_part (parts, "QUERY"), statement, "query");
+      if (runn_map_get (statement, "params") != NULL)
+        runn_field_append (add_part (parts, "QUERY PARAMS"), statement, "params");
 
       GString *result = add_part (parts, "QUERY RESULT");
       append_query_result (result, statement);

@@ -70,11 +70,6 @@ explain_database (RunnValue *definition)
     const char *schemes[16];
     const char *refusal;
   } engines[] = {
-    { { "postgres", "postgresql", "pg", "pgsql", "cockroachdb", "cockroach", "crdb", "cdb", "cr",
-        "redshift", "rs" },
-      "this version does not support PostgreSQL" },
-    { { "mysql", "my", "mariadb", "maria", "percona", "aurora", "tidb", "memsql", "vitess", "vt" },
-      "this version does not support MySQL" },
     { { "spanner", "sp" }, "this version does not support Cloud Spanner" },
     { { "mssql", "sqlserver", "ms", "oracle", "ora", "or", "pgx", "clickhouse", "ch", "file" },
       "there is no driver for this kind of database" },

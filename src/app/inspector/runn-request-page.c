@@ -30,6 +30,7 @@ add_statements (GtkBox *page, RunnField *statements, guint count)
       g_autofree char *heading = runn_dup_statement_heading (i, count);
       g_autoptr (RunnField) statement = runn_field_dup_child (statements, i);
       runn_page_add_code (page, heading, statement, "query");
+      runn_page_add_code (page, _("Parameters"), statement, "params");
     }
 }
 

@@ -59,7 +59,8 @@ void
 runn_sql_check_step (const RunnYamlNode *arguments, RunnNotes *notes)
 {
   if (arguments->kind == RUNN_YAML_MAP)
-    runn_notes_check_keys (notes, arguments, (const char *[]){ "query", "trace", NULL }, "a query");
+    runn_notes_check_keys (notes, arguments, (const char *[]){ "query", "params", "trace", NULL },
+                           "a query");
 
   runn_sql_check_quotes (arguments, notes);
 }
@@ -88,6 +89,15 @@ runn_sql_step_init (RunnSqlStep *self, RunnCall *call, gboolean runner_trace, GE
     return FALSE;
   if (self->query == NULL || self->query[strspn (self->query, " \t\r\n")] == '\0')
     return runn_refuse (error, "a database step needs a `query`");
+  if (strlen (self->query) != runn_value_get_length (runn_map_get (arguments, "query")))
+    return runn_refuse (error, "the `query` holds a NUL; pass such a value in `params`");
+
+  RunnValue *params = runn_map_get (arguments, "params");
+  if (!runn_value_is_nothing (params) && !runn_value_is (params, RUNN_VALUE_LIST))
+    return runn_refuse (error, "`params` must be a list, not %s",
+                        runn_value_describe_kind (params));
+  if (!runn_value_is_nothing (params) && runn_value_get_length (params) > 0)
+    self->params = params;
 
   if (traces)
     {
@@ -109,7 +119,8 @@ runn_sql_step_add (RunnSqlStep *self, const char *statement, gsize length, RunnS
           ? runn_value_new_string (statement, (gssize) length)
           : runn_value_new_printf ("%.*s%s", (int) length, statement, self->trace_comment);
   runn_builder_add (&self->statements,
-                    runn_map_new (RUNN_ROLE_RECORD, "query", query, "columns", result.columns,
+                    runn_map_new (RUNN_ROLE_RECORD, "query", query, "params",
+                                  runn_value_ref_if_set (self->params), "columns", result.columns,
                                   "rows", result.rows, "rows_affected", result.rows_affected,
                                   "last_insert_id", result.last_insert_id, NULL));
 }
@@ -140,6 +151,24 @@ runn_sql_step_return (RunnSqlStep *self, RunnCall *call, GTask *task, GError *er
     g_task_return_error (task, error_take);
   else
     runn_task_return_value (task, new_record (statements));
+}
+
+void
+runn_sql_append_hex (GString *out, RunnValue *bytes)
+{
+  static const char digits[] = "0123456789abcdef";
+  const guchar *data = (const guchar *) runn_value_get_string (bytes);
+  for (gsize i = 0; i < runn_value_get_length (bytes); i++)
+    g_string_append_len (out, (char[]){ digits[data[i] >> 4], digits[data[i] & 15] }, 2);
+}
+
+void
+runn_sql_result_clear (RunnSqlResult *self)
+{
+  g_clear_pointer (&self->columns, runn_value_unref);
+  g_clear_pointer (&self->rows, runn_value_unref);
+  g_clear_pointer (&self->rows_affected, runn_value_unref);
+  g_clear_pointer (&self->last_insert_id, runn_value_unref);
 }
 
 void

@@ -24,6 +24,7 @@ void runn_sql_summarize (RunnValue *arguments, char **badge, char **line);
 typedef struct
 {
   const char *query;      /* lent by the call */
+  RunnValue *params;      /* a list, lent too; NULL if there are none */
   char *trace_comment;    /* follows each statement; NULL unless the step is traced */
   RunnBuilder statements; /* so far, in the shape of the details */
 } RunnSqlStep;
@@ -37,6 +38,9 @@ typedef struct
   RunnValue *last_insert_id;
 } RunnSqlResult;
 
+void runn_sql_result_clear (RunnSqlResult *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RunnSqlResult, runn_sql_result_clear)
+
 /* @runner_trace is the runner's `trace`, or RUNN_OPTION_UNSET. */
 gboolean
 runn_sql_step_init (RunnSqlStep *self, RunnCall *call, gboolean runner_trace, GError **error);
@@ -46,6 +50,8 @@ runn_sql_step_add (RunnSqlStep *self, const char *statement, gsize length, RunnS
 /* Sets the call's details, and returns @task with the last statement's record or the error. */
 void runn_sql_step_return (RunnSqlStep *self, RunnCall *call, GTask *task, GError *error_take);
 void runn_sql_step_clear (RunnSqlStep *self);
+
+void runn_sql_append_hex (GString *out, RunnValue *bytes);
 
 /* A date, with an optional time and offset, as databases write them; NULL for other text. */
 RunnValue *runn_sql_parse_time (const char *text);

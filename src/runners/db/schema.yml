@@ -33,6 +33,10 @@ step:
       type: string
       format: sql
       examples: [SELECT * FROM users]
+    params:
+      title: Parameters
+      description: Values for the placeholders of one statement, which are $1 in PostgreSQL and ? elsewhere.
+      type: array
     trace:
       title: Trace
       description: Whether these statements carry the ID of their step, whatever the runner says.

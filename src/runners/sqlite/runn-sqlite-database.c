@@ -3,6 +3,7 @@
 #include "runn-sqlite-database.h"
 
 #include "common/runn-option.h"
+#include "runn-sqlite-params.h"
 #include "runn-sqlite-rows.h"
 
 #define OPERATIONS_PER_CHECK 1000
@@ -260,7 +261,8 @@ run_statements (RunnSqliteDatabase *self, RunnSqlStep *step, GError **error)
         continue;
 
       RunnSqlResult result = { 0 };
-      gboolean is_done = run_statement (self, statement, &result) || set_error (self, error);
+      gboolean is_done = runn_sqlite_bind (statement, step->params, rest, error) &&
+                         (run_statement (self, statement, &result) || set_error (self, error));
       sqlite3_finalize (statement);
       runn_sql_step_add (step, text, rest - text, result);
       if (!is_done)

@@ -2,10 +2,8 @@
 
 #include "runn-sqlite-rows.h"
 
+#include "common/runn-sql-rows.h"
 #include "runn-json.h"
-
-/* About what a value costs beyond its text. */
-#define CELL_SIZE 64
 
 typedef enum
 {
@@ -17,9 +15,9 @@ typedef enum
 
 typedef struct
 {
-  Declared declared;
-  int index;
-} Column;
+  sqlite3_stmt *statement;
+  Declared *declared; /* of each column */
+} Row;
 
 static Declared
 classify (const char *type)
@@ -48,9 +46,10 @@ read_text (const char *text, gsize length, Declared declared)
 }
 
 static RunnValue *
-read_cell (sqlite3_stmt *statement, int index, Declared declared, gsize *size)
+read_cell (gpointer row, int index, gsize *size)
 {
-  *size += CELL_SIZE;
+  sqlite3_stmt *statement = ((Row *) row)->statement;
+  Declared declared = ((Row *) row)->declared[index];
   int type = sqlite3_column_type (statement, index);
   if (type == SQLITE_NULL)
     return runn_value_null ();
@@ -77,16 +76,6 @@ read_names (sqlite3_stmt *statement)
   return runn_builder_end_list (&names);
 }
 
-/* A map of each name to the index of the last column that has it. */
-static RunnValue *
-new_shape (RunnValue *names)
-{
-  g_auto (RunnBuilder) shape = RUNN_BUILDER_INIT;
-  for (gsize i = 0; i < runn_value_get_length (names); i++)
-    runn_builder_put_entry (&shape, runn_list_get (names, i), runn_value_new_integer (i));
-  return runn_builder_end_map (&shape);
-}
-
 int
 runn_sqlite_read_rows (sqlite3_stmt *statement, RunnSqlResult *result, gsize *size)
 {
@@ -95,29 +84,18 @@ runn_sqlite_read_rows (sqlite3_stmt *statement, RunnSqlResult *result, gsize *si
   if (code != SQLITE_ROW && code != SQLITE_DONE)
     return code;
 
-  g_autoptr (RunnValue) names = read_names (statement);
-  g_autoptr (RunnValue) shape = new_shape (names);
-  gsize width = runn_value_get_length (shape);
-  g_autofree Column *columns = g_new (Column, width);
-  for (gsize i = 0; i < width; i++)
-    {
-      columns[i].index = (int) runn_value_get_integer (runn_map_get_value (shape, i));
-      columns[i].declared = classify (sqlite3_column_decltype (statement, columns[i].index));
-    }
+  int width = sqlite3_column_count (statement);
+  g_autofree Declared *declared = g_new (Declared, width);
+  for (int i = 0; i < width; i++)
+    declared[i] = classify (sqlite3_column_decltype (statement, i));
 
-  g_autofree RunnValue **cells = g_new (RunnValue *, width);
-  g_auto (RunnBuilder) rows = RUNN_BUILDER_INIT;
-  for (; code == SQLITE_ROW && *size <= RUNN_SQL_MAX_RESULT_SIZE; code = sqlite3_step (statement))
-    {
-      for (gsize i = 0; i < width; i++)
-        cells[i] = read_cell (statement, columns[i].index, columns[i].declared, size);
-      runn_builder_add (&rows, runn_map_new_like (shape, cells));
-      *size += CELL_SIZE;
-    }
+  g_auto (RunnSqlRows) rows = { .size = *size };
+  runn_sql_rows_begin (&rows, read_names (statement));
+  while (code == SQLITE_ROW &&
+         runn_sql_rows_add (&rows, read_cell, &(Row){ statement, declared }, NULL))
+    code = sqlite3_step (statement);
+  *size = rows.size;
   if (code == SQLITE_DONE)
-    {
-      result->columns = g_steal_pointer (&names);
-      result->rows = runn_value_with_role (runn_builder_end_list (&rows), RUNN_ROLE_ROWS);
-    }
+    runn_sql_rows_end (&rows, result);
   return code;
 }

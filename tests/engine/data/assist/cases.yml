@@ -54,7 +54,7 @@ cases:
   methods: {head: *http, text: "    req:\n      /a:\n        p‸", offers: [post, put, patch]}
   one-method: {head: *http, text: "    req:\n      /a:\n        get: {}\n        ‸", offers: []}
   open-flow: {head: *http, text: "    req: {/a: {get: {hea‸\n    test: a", accept: headers, gives: "{headers: \n    test: a"}
-  database-keys: {head: *http, text: "    db:\n      ‸", offers: [query, trace]}
+  database-keys: {head: *http, text: "    db:\n      ‸", offers: [query, params, trace]}
   header-names: {head: *http, text: "    req:\n      /a:\n        get:\n          headers:\n            auth‸", offers: [Authorization]}
   header-values: {head: *http, text: "    req: {/a: {get: {headers: {Accept: text/‸}}}}", offers: [text/plain, text/html, text/csv]}
   media-types: {head: *http, text: "    req:\n      /a:\n        put:\n          body:\n            json‸", offers: [application/json]}
