@@ -209,10 +209,12 @@ static void
 record_cb (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   static const RunnStepQuestion question = {
-    N_("Record Requests"),
-        N_("Give the base URL of your API. You get a local address that leads to it, and each request that you send there becomes a step."),
-            N_("Base URL"), N_("_Start"), start_recording,
-            };
+    N_ ("Record Requests"),
+    N_ ("Give the base URL of your API. You get a local address that leads to it, and each request that you send there becomes a step."),
+    N_ ("Base URL"),
+    N_ ("_Start"),
+    start_recording,
+  };
   if (is_recording (window))
     {
       stop_recording (window);

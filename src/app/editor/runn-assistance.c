@@ -21,12 +21,12 @@ static const struct
   const char *label; /* in the context menu; nullable */
 } commands[] = {
   { "<Control>space", "win.complete", NULL },
-  { "<Control>period", "win.quick-fix", N_("_Quick Fix…") },
-    { "<Control><Alt>period", "win.fix-all", NULL },
-    { "F12", "win.go-to-definition", N_("_Go to Definition") },
-      { "F2", "win.rename-symbol", N_("Re_name…") },
-        { "<Control>slash", "win.toggle-comment", NULL },
-    };
+  { "<Control>period", "win.quick-fix", N_ ("_Quick Fix…") },
+  { "<Control><Alt>period", "win.fix-all", NULL },
+  { "F12", "win.go-to-definition", N_ ("_Go to Definition") },
+  { "F2", "win.rename-symbol", N_ ("Re_name…") },
+  { "<Control>slash", "win.toggle-comment", NULL },
+};
 
 static void
 add_commands (GtkTextView *view)

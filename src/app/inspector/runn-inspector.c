@@ -23,11 +23,11 @@ static const struct
   const char *title;
   GtkWidget *(*create) (const RunnResult *result);
 } pages[] = {
-  { "request", N_("Request"), runn_request_page_new },
-    { "response", N_("Response"), runn_response_page_new },
-      { "test", N_("Test"), runn_test_page_new },
-        { "variables", N_("Variables"), runn_variables_page_new },
-      };
+  { "request", N_ ("Request"), runn_request_page_new },
+  { "response", N_ ("Response"), runn_response_page_new },
+  { "test", N_ ("Test"), runn_test_page_new },
+  { "variables", N_ ("Variables"), runn_variables_page_new },
+};
 
 struct _RunnInspector
 {

@@ -59,14 +59,10 @@ get_duration (RunnValue *timings, const char *key)
 static void
 add_timings (GtkBox *page, RunnValue *timings)
 {
-  static const char *const phases[]
-                                 [2] = {
-                                   { "dns", N_("Look-up") },
-                                     { "connect", N_("Connecting") },
-                                       { "tls", N_("TLS") },
-                                         { "wait", N_("Waiting") },
-                                           { "receive", N_("Receiving") },
-                                         };
+  static const char *const phases[][2] = {
+    { "dns", N_ ("Look-up") },  { "connect", N_ ("Connecting") }, { "tls", N_ ("TLS") },
+    { "wait", N_ ("Waiting") }, { "receive", N_ ("Receiving") },
+  };
   gint64 whole = 0;
   for (gsize i = 0; i < G_N_ELEMENTS (phases); i++)
     whole += get_duration (timings, phases[i][0]);

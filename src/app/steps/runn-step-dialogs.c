@@ -102,13 +102,14 @@ describe_step (RunnStepTarget *target, const char *text, int detail, GError **er
 void
 runn_rename_step_dialog_show (RunnStepTarget *target_take)
 {
-  static const RunnStepQuestion naming = { N_("Rename Step"),
-                                               N_("Whatever refers to this step follows it."),
-                                                   N_("Step Name"), N_("_Rename"), rename_step };
+  static const RunnStepQuestion naming = { N_ ("Rename Step"),
+                                           N_ ("Whatever refers to this step follows it."),
+                                           N_ ("Step Name"), N_ ("_Rename"), rename_step };
   static const RunnStepQuestion describing = {
-    N_("Rename Step"),
-        N_("The steps of this runbook are numbered, so the name becomes this one’s description."),
-            N_("Step Name"), N_("_Rename"), describe_step };
+    N_ ("Rename Step"),
+    N_ ("The steps of this runbook are numbered, so the name becomes this one’s description."),
+    N_ ("Step Name"), N_ ("_Rename"), describe_step
+  };
   const RunnYamlNode *steps = runn_yaml_get_steps (target_take->yaml);
   gboolean is_named = steps->kind == RUNN_YAML_MAP;
   const char *name = is_named
@@ -130,13 +131,13 @@ add_step (RunnStepTarget *target, const char *address, int starter, GError **err
 }
 
 static const RunnStepQuestion base_url = {
-  N_("Where Is Your API?"),
-      N_("Give its base URL. Each request adds its path to it."),
-          N_("Base URL"), N_("C_ontinue"), add_step };
+  N_ ("Where Is Your API?"), N_ ("Give its base URL. Each request adds its path to it."),
+  N_ ("Base URL"), N_ ("C_ontinue"), add_step
+};
 static const RunnStepQuestion service_address = {
-  N_("Where Is the Service?"),
-      N_("Give its address. Later steps of this kind will use it too."),
-          N_("Address"), N_("C_ontinue"), add_step };
+  N_ ("Where Is the Service?"), N_ ("Give its address. Later steps of this kind will use it too."),
+  N_ ("Address"), N_ ("C_ontinue"), add_step
+};
 
 static const struct
 {
@@ -145,23 +146,19 @@ static const struct
   const char *subtitle;
   const RunnStepQuestion *question;
 } kinds[] = {
-  { RUNN_STARTER_REQUEST,
-    N_("HTTP Request"), N_("Call a web API and test its answer"), &base_url },
-    { RUNN_STARTER_QUERY, N_("SQL Query"), N_("Read or change a database"), &service_address },
-      { RUNN_STARTER_CALL,
-        N_("gRPC Call"), N_("Call a method of a gRPC service"), &service_address },
-        { RUNN_STARTER_BROWSE, N_("Browser Actions"), N_("Open pages, click and type"), NULL },
-          { RUNN_STARTER_COMMAND,
-            N_("Local Command"), N_("Run a program on this computer"), NULL },
-            { RUNN_STARTER_REMOTE,
-              N_("SSH Command"), N_("Run a program on another computer"), &service_address },
-              { RUNN_STARTER_TEST,
-                N_("Test Only"), N_("Check the results of earlier steps"), NULL },
-                { RUNN_STARTER_BIND, N_("Bind Values"), N_("Name values for later steps"), NULL },
-                  { RUNN_STARTER_INCLUDE,
-                    N_("Include a Runbook"), N_("Run another runbook as one step"), NULL },
-                    { RUNN_STARTER_DUMP, N_("Dump a Value"), N_("Print it in the output"), NULL },
-                    };
+  { RUNN_STARTER_REQUEST, N_ ("HTTP Request"), N_ ("Call a web API and test its answer"),
+    &base_url },
+  { RUNN_STARTER_QUERY, N_ ("SQL Query"), N_ ("Read or change a database"), &service_address },
+  { RUNN_STARTER_CALL, N_ ("gRPC Call"), N_ ("Call a method of a gRPC service"), &service_address },
+  { RUNN_STARTER_BROWSE, N_ ("Browser Actions"), N_ ("Open pages, click and type"), NULL },
+  { RUNN_STARTER_COMMAND, N_ ("Local Command"), N_ ("Run a program on this computer"), NULL },
+  { RUNN_STARTER_REMOTE, N_ ("SSH Command"), N_ ("Run a program on another computer"),
+    &service_address },
+  { RUNN_STARTER_TEST, N_ ("Test Only"), N_ ("Check the results of earlier steps"), NULL },
+  { RUNN_STARTER_BIND, N_ ("Bind Values"), N_ ("Name values for later steps"), NULL },
+  { RUNN_STARTER_INCLUDE, N_ ("Include a Runbook"), N_ ("Run another runbook as one step"), NULL },
+  { RUNN_STARTER_DUMP, N_ ("Dump a Value"), N_ ("Print it in the output"), NULL },
+};
 
 static void
 kind_chosen_cb (GtkWidget *button, gpointer index)

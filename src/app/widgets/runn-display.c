@@ -11,18 +11,13 @@ static const struct
   const char *style;
   const char *word;
 } statuses[] = {
-  [RUNN_STATUS_NONE] = {
-      "runn-pending-symbolic", "faint", N_("not run") },
-      [RUNN_STATUS_SKIPPED] = {
-          "runn-skipped-symbolic", "dim-label", N_("skipped") },
-          [RUNN_STATUS_PASSED] = {
-              "runn-passed-symbolic", "success", N_("passed") },
-              [RUNN_STATUS_STOPPED] = {
-                  "runn-stopped-symbolic", "warning", N_("stopped") },
-                  [RUNN_STATUS_FAILED] = { "runn-failed-symbolic", "error", N_("failed") },
-                                           [RUNN_STATUS_RUNNING] = { "runn-running-symbolic",
-                                                                     "accent", N_("running") },
-                                           };
+  [RUNN_STATUS_NONE] = { "runn-pending-symbolic", "faint", N_ ("not run") },
+  [RUNN_STATUS_SKIPPED] = { "runn-skipped-symbolic", "dim-label", N_ ("skipped") },
+  [RUNN_STATUS_PASSED] = { "runn-passed-symbolic", "success", N_ ("passed") },
+  [RUNN_STATUS_STOPPED] = { "runn-stopped-symbolic", "warning", N_ ("stopped") },
+  [RUNN_STATUS_FAILED] = { "runn-failed-symbolic", "error", N_ ("failed") },
+  [RUNN_STATUS_RUNNING] = { "runn-running-symbolic", "accent", N_ ("running") },
+};
 
 const char *
 runn_status_get_icon_name (RunnStatus status)
