@@ -17,6 +17,7 @@ struct _RunnYamlRepairs
 {
   const char *data;
   gsize length;
+  gboolean is_ascii;
   GArray *repairs; /* in the text's order */
   GString *copy;
   /* A cursor, since marks count characters and mostly move forward. */
@@ -30,6 +31,7 @@ runn_yaml_repairs_new (RunnText *text)
 {
   RunnYamlRepairs self = { .data = runn_text_get_data (text),
                            .length = runn_text_get_length (text),
+                           .is_ascii = g_str_is_ascii (runn_text_get_data (text)),
                            .repairs = g_array_new (FALSE, FALSE, sizeof (Repair)),
                            .copy = g_string_new (NULL) };
   return g_memdup2 (&self, sizeof self);
@@ -73,6 +75,9 @@ runn_yaml_repairs_feed (RunnYamlRepairs *self, yaml_parser_t *parser)
 guint
 runn_yaml_repairs_find_offset (RunnYamlRepairs *self, yaml_mark_t mark)
 {
+  if (self->is_ascii && self->repairs->len == 0)
+    return MIN (mark.index, self->length);
+
   const Repair *repairs = (const Repair *) self->repairs->data;
   while (self->next_repair > 0 && mark.index <= repairs[self->next_repair - 1].index)
     {
