@@ -11,13 +11,26 @@
 /* One evaluation looks at no more keys than this for near misses. */
 #define MOST_KEYS_SEARCHED 2000
 
+/* 12.50 and 12.5 are one key. */
+static RunnValue *
+spell_decimal (RunnValue *decimal)
+{
+  const char *digits = runn_value_get_string (decimal);
+  gsize length = runn_value_get_length (decimal);
+  gsize point = strpbrk (digits, "eE") == NULL ? strcspn (digits, ".") : length;
+  while (length > point && strchr ("0.", digits[length - 1]) != NULL)
+    length--;
+  return runn_value_new_string (digits, (gssize) length);
+}
+
 RunnValue *
 runn_key_from_value (RunnValue *key)
 {
   if (runn_value_is (key, RUNN_VALUE_STRING))
     return runn_value_ref (key);
-  RunnValue *text =
-      runn_value_is_nothing (key) ? runn_value_new_string ("null", -1) : runn_value_to_text (key);
+  RunnValue *text = runn_value_is_nothing (key)               ? runn_value_new_string ("null", -1)
+                    : runn_value_is (key, RUNN_VALUE_DECIMAL) ? spell_decimal (key)
+                                                              : runn_value_to_text (key);
   return runn_value_get_kind (key) < RUNN_VALUE_STRING
              ? runn_value_with_role (text, RUNN_ROLE_SCALAR_KEY)
              : text;

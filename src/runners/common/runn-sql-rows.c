@@ -2,8 +2,6 @@
 
 #include "runn-sql-rows.h"
 
-#include <float.h>
-
 #include "runn-error.h"
 #include "runn-json.h"
 
@@ -66,13 +64,8 @@ runn_sql_parse_decimal (const char *text)
 {
   while (*text == '0' && g_ascii_isdigit (text[1]))
     text++;
-  gsize point = strcspn (text, ".");
-  gsize length = strlen (text);
-  while (length > point && strchr ("0.", text[length - 1]) != NULL)
-    length--;
-
-  if (length > point && length > DBL_DIG + 1)
-    return runn_value_new_decimal (text, (gssize) length);
-  RunnValue *number = runn_json_read (text, length, NULL);
+  if (strchr (text, '.') != NULL)
+    return runn_value_new_decimal (text, -1);
+  RunnValue *number = runn_json_read (text, strlen (text), NULL);
   return number != NULL ? number : runn_value_new_double (g_ascii_strtod (text, NULL));
 }

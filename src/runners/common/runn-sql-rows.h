@@ -26,7 +26,7 @@ void runn_sql_rows_end (RunnSqlRows *self, RunnSqlResult *result);
 void runn_sql_rows_clear (RunnSqlRows *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RunnSqlRows, runn_sql_rows_clear)
 
-/* Numbers as servers write them. A decimal loses no digit but the zeros around it. */
+/* Numbers as servers write them. A decimal keeps its digits, but for leading zeros. */
 RunnValue *runn_sql_parse_integer (const char *text);
 RunnValue *runn_sql_parse_decimal (const char *text);
 

@@ -38,7 +38,7 @@ read_clock (const char **at, RunnTime *time)
   return hour < 24 && minute < 60 && second < 60;
 }
 
-/* Nothing, `Z`, `+09`, `+09:00`, or ` +0900 JST`. */
+/* Nothing, `Z`, `+09`, `+09:00`, `+09:18:59`, or ` +0900 JST`. */
 static gboolean
 read_offset (const char *at, int *seconds)
 {
@@ -52,7 +52,9 @@ read_offset (const char *at, int *seconds)
   if (!read_field (&at, "+-", 2, &hours))
     return FALSE;
   read_field (&at, *at == ':' ? ":" : "", 2, &minutes);
-  *seconds = sign * (hours * 3600 + minutes * 60);
+  int rest = 0;
+  read_field (&at, ":", 2, &rest);
+  *seconds = sign * (hours * 3600 + minutes * 60 + rest);
   return hours < 24 && minutes < 60 && (*at == '\0' || (may_have_name && *at == ' '));
 }
 
@@ -71,7 +73,9 @@ runn_sql_parse_time (const char *text)
   if (*text != '\0' && (!read_clock (&text, &time) || !read_offset (text, &offset)))
     return NULL;
 
-  g_autoptr (GTimeZone) zone = offset == 0 ? NULL : g_time_zone_new_offset (offset);
+  /* RFC 3339 cannot write an offset with seconds, so such a time is given in UTC. */
+  g_autoptr (GTimeZone) zone =
+      offset == 0 || offset % 60 != 0 ? NULL : g_time_zone_new_offset (offset);
   time.seconds -= offset;
   time.zone = zone;
   return runn_value_new_time (time);
