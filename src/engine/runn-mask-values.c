@@ -148,6 +148,19 @@ add_url_password (RunnMask *self, const char *url)
     runn_mask_add_credential (self, ":", decoded, "@", "PASSWORD");
 }
 
+/* `user:password@tcp(host)/database`, as Go programs write it. */
+static void
+add_go_password (RunnMask *self, const char *dsn)
+{
+  const char *colon = strchr (dsn, ':');
+  const char *at = strrchr (dsn, '@');
+  if (colon == NULL || at == NULL || colon > at || g_str_has_prefix (colon, "://") ||
+      !(g_str_has_prefix (at, "@tcp(") || g_str_has_prefix (at, "@unix(")))
+    return;
+  g_autofree char *password = g_strndup (colon + 1, at - colon - 1);
+  runn_mask_add_credential (self, ":", password, "@", "PASSWORD");
+}
+
 static void
 add_query_password (RunnMask *self, const char *url)
 {
@@ -183,6 +196,7 @@ add_credentials (RunnMask *self, RunnValue *value, gboolean is_credential)
       return;
     }
   add_url_password (self, text);
+  add_go_password (self, text);
   add_query_password (self, text);
 }
 

@@ -14,7 +14,7 @@
   "(?i)authorization[\"']?\\s*:\\s*\\[?[\"']?(?:[a-z]+ +)?+\\K[^\\s\"'{$*\\[][^\\s\"',}\\]]*"      \
   "|://[^\\s/:@]*:\\K[^\\s/@${]+(?=@)"
 #define SECRET_WORDS                                                                               \
-  "(?i)\\b(?:vars|params)[\"']?\\s*:|authorization|://[^\\s/]*:\\S*@"                              \
+  "(?i)\\b(?:vars|params)[\"']?\\s*:|authorization|://[^\\s/]*:\\S*@|@(?:tcp|unix)\\("             \
   "|(?:pass(?:word|wd|phrase)|secret|token|key)[\"']?\\s*[:=]"
 
 char *
