@@ -3,7 +3,9 @@
 #include "runn-mysql.h"
 
 #include <errmsg.h>
+#include <glib-unix.h>
 #include <mysqld_error.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 /* The library suspends its calls on a stack of its own, which TLS needs to be roomy. */
@@ -150,6 +152,8 @@ start_query (Connection *self,
     return FALSE;
   self->has_several_statements = outline->statements > 1;
   outline->statements += params == NULL ? 0 : RUNN_MYSQL_BINDING_STATEMENTS;
+  /* The library leaves its socket blocking, and over TLS would then wait by itself. */
+  g_unix_set_fd_nonblocking (mysql_get_socket (self->server), TRUE, NULL);
   self->call = CALL_QUERY;
   self->awaited = mysql_real_query_start (&self->code, self->server, self->sql, strlen (self->sql));
   return TRUE;
@@ -175,8 +179,9 @@ execute (gpointer connection,
       if (self->code != 0)
         return fail (self->server, error);
       /* A procedure's rows are followed by the empty result of its CALL. */
-      gboolean ends_call =
-          outline.is_call && count > outline.statements && mysql_field_count (self->server) == 0;
+      gboolean ends_call = outline.is_call && count > outline.statements && result->rows != NULL &&
+                           mysql_field_count (self->server) == 0 &&
+                           !mysql_more_results (self->server);
       if (!ends_call && !read_result (self, &rows, result, error))
         return FALSE;
       if (!mysql_more_results (self->server))
@@ -246,6 +251,42 @@ fail_to_reach (MYSQL *server, GError **error)
                        code > 0 ? g_strerror (code) : mysql_error (server));
 }
 
+typedef struct
+{
+  RunnSqlLink *link;
+  int socket; /* a copy, as the library may close its own */
+  int done;
+  GError **error;
+} Watch;
+
+static gpointer
+cut_off_when_late (gpointer data)
+{
+  Watch *watch = data;
+  gboolean is_late = runn_sql_link_wait (watch->link, watch->done, G_IO_IN, watch->error) == 0;
+  if (is_late)
+    shutdown (watch->socket, SHUT_RDWR);
+  return GINT_TO_POINTER (is_late);
+}
+
+/* The library blocks through a TLS handshake, so a thread keeps the deadline and Stop for it. */
+static gboolean
+continue_watched (RunnSqlLink *link, MYSQL *server, MYSQL **connected, int *awaited, GError **error)
+{
+  Watch watch = { link, fcntl (mysql_get_socket (server), F_DUPFD_CLOEXEC, 0),
+                  eventfd (0, EFD_CLOEXEC), error };
+  GThread *thread =
+      watch.done < 0 ? NULL : g_thread_new ("runn-handshake", cut_off_when_late, &watch);
+  *awaited = mysql_real_connect_cont (connected, server, *awaited);
+  eventfd_write (watch.done, 1);
+  gboolean is_in_time = thread == NULL || g_thread_join (thread) == NULL;
+  if (watch.socket >= 0)
+    close (watch.socket);
+  if (watch.done >= 0)
+    close (watch.done);
+  return is_in_time;
+}
+
 static MYSQL *
 dial (RunnSqlLink *link, const RunnMysqlSettings *settings, const char *address, GError **error)
 {
@@ -266,8 +307,11 @@ dial (RunnSqlLink *link, const RunnMysqlSettings *settings, const char *address,
       is_given_up = events == 0;
       if (is_given_up)
         cut_off (server);
-      awaited =
-          mysql_real_connect_cont (&connected, server, is_given_up ? MYSQL_WAIT_TIMEOUT : events);
+      awaited = is_given_up ? MYSQL_WAIT_TIMEOUT : events;
+      if (is_given_up || settings->tls == RUNN_MYSQL_TLS_OFF)
+        awaited = mysql_real_connect_cont (&connected, server, awaited);
+      else
+        is_given_up = !continue_watched (link, server, &connected, &awaited, error);
     }
 
   if (is_given_up)

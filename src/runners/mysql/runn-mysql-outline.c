@@ -52,11 +52,37 @@ is_word (const char *start, const char *end, const char *word)
          g_ascii_strncasecmp (start, word, end - start) == 0;
 }
 
+static gboolean
+is_followed_by (char *end, const char *const *words)
+{
+  char *next = skip_blanks (end);
+  for (; *next != '\0' && *words != NULL; words++)
+    if (is_word (next, skip_token (next, FALSE), *words))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+opens_block (char *at, char *end)
+{
+  return is_word (at, end, "BEGIN") && !is_followed_by (end, (const char *[]){ ";", "WORK", NULL });
+}
+
+static gboolean
+closes_block (char *at, char *end)
+{
+  static const char *const others[] = { "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR", NULL };
+  return is_word (at, end, "END") && !is_followed_by (end, others);
+}
+
 RunnMysqlOutline
 runn_mysql_outline (char *sql, gboolean has_escapes)
 {
   RunnMysqlOutline outline = { 0 };
   char *semicolon = NULL;
+  /* BEGIN may also name a column, so a block's statements are uncounted only at its END. */
+  guint depth = 0;
+  guint block = 0;
   for (char *at = skip_blanks (sql), *end; *at != '\0'; at = skip_blanks (end))
     {
       end = skip_token (at, has_escapes);
@@ -65,8 +91,14 @@ runn_mysql_outline (char *sql, gboolean has_escapes)
           semicolon = at;
           continue;
         }
-      if (semicolon != NULL || outline.statements == 0)
-        outline = (RunnMysqlOutline){ outline.statements + 1, is_word (at, end, "CALL"), FALSE };
+      if (semicolon != NULL && depth > 0 && closes_block (at, end) && --depth == 0)
+        outline = (RunnMysqlOutline){ block, TRUE, FALSE };
+      else if (semicolon != NULL || outline.statements == 0)
+        outline =
+            (RunnMysqlOutline){ outline.statements + 1,
+                                is_word (at, end, "CALL") || is_word (at, end, "EXECUTE"), FALSE };
+      if (opens_block (at, end) && depth++ == 0)
+        block = outline.statements;
       outline.has_returning |= is_word (at, end, "RETURNING");
       semicolon = NULL;
     }

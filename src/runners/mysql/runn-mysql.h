@@ -50,7 +50,7 @@ char *runn_mysql_bind (const char *sql, RunnValue *params, GTimeZone *zone, GErr
 typedef struct
 {
   guint statements;
-  gboolean is_call;
+  gboolean is_call; /* or another that runs statements: EXECUTE, BEGIN … END */
   gboolean has_returning;
 } RunnMysqlOutline;
 
